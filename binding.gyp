@@ -1,0 +1,58 @@
+{
+  "targets": [
+    {
+      "target_name": "tickwright",
+      "sources": [
+        "native/addon.cc",
+        "native/bindings/bind_alarm.cc",
+        "native/bindings/bind_source.cc",
+        "native/cpu_source.cc",
+        "native/source.cc",
+        "native/waker.cc"
+      ],
+      "include_dirs": ["<!(node -p \"require('node-addon-api').include_dir\")"],
+      "defines": [
+        "NAPI_VERSION=8",
+        "NAPI_DISABLE_CPP_EXCEPTIONS",
+        "NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS"
+      ],
+      "cflags_cc": ["-fvisibility=hidden", "-fno-plt"],
+      "xcode_settings": {
+        "CLANG_CXX_LIBRARY": "libc++",
+        "GCC_SYMBOLS_PRIVATE_EXTERN": "YES",
+        "MACOSX_DEPLOYMENT_TARGET": "11.0"
+      },
+      "conditions": [
+        ["OS != 'win'", {
+          "sources": [
+            "native/posix/clocks.cc",
+            "native/posix/thread.cc",
+            "native/posix/timer_resolution.cc"
+          ]
+        }],
+        ["OS == 'linux'", {
+          "sources": [
+            "native/linux/cores.cc",
+            "native/linux/sources.cc",
+            "native/linux/synced_source.cc",
+            "native/linux/timer.cc"
+          ]
+        }],
+        ["OS == 'mac'", {
+          "sources": ["native/mac/cores.cc", "native/mac/sources.cc", "native/mac/timer.cc"]
+        }],
+        ["OS == 'win'", {
+          "sources": [
+            "native/windows/cores.cc",
+            "native/windows/sources.cc",
+            "native/windows/thread.cc",
+            "native/windows/timer.cc",
+            "native/windows/timer_resolution.cc"
+          ],
+          "defines": ["NOMINMAX", "WIN32_LEAN_AND_MEAN"],
+          "libraries": ["-lwinmm"]
+        }]
+      ]
+    }
+  ]
+}

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <napi.h>
+
+namespace tickwright {
+
+// openSource(name): { frequency, slot, read, raw, degraded, close }
+Napi::Value BindSource(const Napi::CallbackInfo& call);
+
+}  // namespace tickwright

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <unistd.h>
+
+#include "../pinned.h"
+
+namespace tickwright {
+
+// Owns a file descriptor; a negative one stands for a failed open.
+class Descriptor : Pinned {
+ public:
+  explicit Descriptor(int number) : number_(number) {}
+  ~Descriptor() {
+    if (number_ >= 0) close(number_);
+  }
+
+  [[nodiscard]] int get() const { return number_; }
+
+ private:
+  int number_;
+};
+
+}  // namespace tickwright

@@ -1,0 +1,52 @@
+#include "../thread.h"
+
+#include <pthread.h>
+
+#include <csignal>
+#include <utility>
+
+#include "failure.h"
+
+namespace tickwright {
+namespace {
+
+class PosixThread final : public Thread {
+ public:
+  PosixThread(ThreadBody body, void* argument) : body_(body), argument_(argument) {
+    // A new thread inherits the mask, and the process's signals belong to the host's threads.
+    sigset_t all;
+    sigset_t previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    error_ = pthread_create(&handle_, nullptr, Run, this);
+    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+  }
+
+  ~PosixThread() override {
+    if (error_ == 0) pthread_join(handle_, nullptr);
+  }
+
+  [[nodiscard]] int error() const { return error_; }
+
+ private:
+  static void* Run(void* self) {
+    auto* thread = static_cast<PosixThread*>(self);
+    thread->body_(thread->argument_);
+    return nullptr;
+  }
+
+  ThreadBody body_;
+  void* argument_;
+  pthread_t handle_{};
+  int error_ = 0;
+};
+
+}  // namespace
+
+Outcome<Thread> StartThread(ThreadBody body, void* argument) {
+  auto thread = std::make_unique<PosixThread>(body, argument);
+  if (thread->error() != 0) return {nullptr, DescribeFailure("pthread_create", thread->error())};
+  return {std::move(thread), ""};
+}
+
+}  // namespace tickwright

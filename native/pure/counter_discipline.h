@@ -1,0 +1,115 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+#include "counter_sample.h"
+
+namespace tickwright {
+
+// Tells the OS clock's time at the price of a CPU counter read, by extrapolating a short way from
+// the last reading of both. `Clocks` has Count(), OrderedCount() and OsNanoseconds().
+template <class Clocks>
+class CounterDiscipline {
+ public:
+  explicit CounterDiscipline(Clocks clocks = {}) : clocks_(clocks) {}
+
+  int64_t Nanoseconds() {
+    // Unsigned, so that a counter that went back is outside the window like one that leapt ahead.
+    const uint64_t distance = clocks_.Count() - anchor_.count;
+    const int64_t reading_ns =
+        distance < window_counts_ && --reads_left_ > 0
+            ? anchor_.os_ns + static_cast<int64_t>((distance * slope_) >> kSlopeBits)
+            : Anchor();
+    latest_ns_ = std::max(latest_ns_, reading_ns);
+    return latest_ns_;
+  }
+
+  // The counter kept disagreeing with the OS clock, which now answers every read.
+  [[nodiscard]] bool gave_up() const { return strikes_ >= kStrikesToGiveUp; }
+
+ private:
+  // NTP changes the OS clock's rate by up to 500 ppm: half a microsecond over this window.
+  static constexpr double kWindowNs = 1e6;
+  // A counter that stops would stay inside the window for ever.
+  static constexpr int kReadsPerAnchor = 1 << 17;
+  // One or two microseconds. A wider sample was interrupted, and its midpoint means little.
+  static constexpr uint64_t kWidestSpreadCounts = 4096;
+  // Long enough that the widest samples leave the slope within 500 ppm.
+  static constexpr int64_t kShortestBaselineNs = 4'000'000;
+  // What sampling error and a change of slew can explain. More than that is a jump.
+  static constexpr double kToleranceNs = 3000;
+  static constexpr double kToleranceShare = 0.002;
+  // Real counters run between 1 MHz and 100 GHz.
+  static constexpr double kLeastNsPerCount = 0.01;
+  static constexpr double kMostNsPerCount = 1000;
+  // A suspend or a migration is one strike, and is forgiven after a second of agreement.
+  static constexpr int kStrikesToGiveUp = 8;
+  static constexpr int64_t kForgivenAfterNs = 1'000'000'000;
+  static constexpr int kSlopeBits = 32;
+
+  int64_t Anchor() {
+    window_counts_ = 0;
+    if (gave_up()) return clocks_.OsNanoseconds();
+    const CounterSample sample = TakeSample(clocks_);
+    if (sample.spread > kWidestSpreadCounts) return sample.os_ns;
+
+    if (!has_baseline_) {
+      StartBaseline(sample);
+    } else if (!Predicts(sample) || !FitSlope(sample)) {
+      ++strikes_;
+      StartBaseline(sample);
+    }
+    anchor_ = sample;
+    reads_left_ = kReadsPerAnchor;
+    return sample.os_ns;
+  }
+
+  void StartBaseline(const CounterSample& sample) {
+    has_baseline_ = true;
+    baseline_ = sample;
+    ns_per_count_ = 0;
+  }
+
+  [[nodiscard]] bool Predicts(const CounterSample& sample) const {
+    if (ns_per_count_ == 0) return true;
+    const auto elapsed_ns = static_cast<double>(sample.os_ns - anchor_.os_ns);
+    const double predicted_ns = static_cast<double>(sample.count - anchor_.count) * ns_per_count_;
+    return std::abs(predicted_ns - elapsed_ns) <= kToleranceNs + (elapsed_ns * kToleranceShare);
+  }
+
+  // Returns false if no real counter has such a slope.
+  bool FitSlope(const CounterSample& sample) {
+    const int64_t baseline_ns = sample.os_ns - baseline_.os_ns;
+    if (baseline_ns < kShortestBaselineNs) return true;
+    const uint64_t counts = std::max<uint64_t>(sample.count - baseline_.count, 1);
+    const double fitted = static_cast<double>(baseline_ns) / static_cast<double>(counts);
+    if (fitted < kLeastNsPerCount || fitted > kMostNsPerCount) return false;
+
+    // A first fit may span a jump, so a slope is used only once it has predicted a whole window.
+    if (ns_per_count_ == 0) {
+      proven_at_ns_ = sample.os_ns + static_cast<int64_t>(kWindowNs);
+    } else if (sample.os_ns >= proven_at_ns_) {
+      slope_ = static_cast<uint64_t>(fitted * static_cast<double>(uint64_t{1} << kSlopeBits));
+      window_counts_ = static_cast<uint64_t>(kWindowNs / fitted);
+      if (baseline_ns >= kForgivenAfterNs) strikes_ = 0;
+    }
+    ns_per_count_ = fitted;
+    return true;
+  }
+
+  CounterSample anchor_;
+  uint64_t window_counts_ = 0;
+  uint64_t slope_ = 0;
+  int64_t latest_ns_ = INT64_MIN;
+  int reads_left_ = 0;
+  int strikes_ = 0;
+  bool has_baseline_ = false;
+  CounterSample baseline_;
+  double ns_per_count_ = 0;
+  int64_t proven_at_ns_ = 0;
+  Clocks clocks_;
+};
+
+}  // namespace tickwright

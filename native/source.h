@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <utility>
+
+#include "outcome.h"
+#include "pinned.h"
+#include "pure/forward_only.h"
+#include "pure/scale.h"
+
+namespace tickwright {
+
+// One of the machine's clocks, for use on one thread.
+class Source : Pinned {
+ public:
+  virtual ~Source() = default;
+
+  // The source's own counter, with all its faults.
+  virtual int64_t Raw() = 0;
+  // Time since the source was opened.
+  virtual int64_t Nanoseconds() = 0;
+  // Gives back what the source asked of the OS. It can still be read afterwards.
+  virtual void Close() {}
+  // The source has stopped using the CPU counter.
+  [[nodiscard]] virtual bool degraded() const { return false; }
+
+  [[nodiscard]] int64_t frequency() const { return frequency_; }
+
+ protected:
+  explicit Source(int64_t frequency) : frequency_(frequency) {}
+
+ private:
+  int64_t frequency_;
+};
+
+// A wall clock can be set back, and its readers must see that.
+enum class Kind : uint8_t { kMonotonic, kWall };
+
+template <Kind kKind, class Read>
+class CounterSource : public Source {
+ public:
+  CounterSource(int64_t frequency, Read read)
+      : Source(frequency), read_(std::move(read)), first_(read_()) {}
+
+  int64_t Raw() override { return read_(); }
+
+  int64_t Nanoseconds() override {
+    // Counted from the first reading, because FILETIME in nanoseconds does not fit 64 bits.
+    const int64_t elapsed_ns = CountsToNanoseconds(read_() - first_, frequency());
+    return kKind == Kind::kMonotonic ? forward_.Next(elapsed_ns) : elapsed_ns;
+  }
+
+ private:
+  Read read_;
+  int64_t first_;
+  ForwardOnly forward_;
+};
+
+template <Kind kKind, class Read>
+Outcome<Source> MakeSource(int64_t frequency, Read read) {
+  return {std::make_unique<CounterSource<kKind, Read>>(frequency, std::move(read)), ""};
+}
+
+inline Outcome<Source> NoSuchSource() { return {nullptr, "this system has no such clock"}; }
+
+Outcome<Source> OpenSource(std::string_view name);
+
+// Each OS defines these two.
+Outcome<Source> OpenOsSource(std::string_view name);
+// The OS's finest clock that NTP does not steer: the yardstick for the CPU counter.
+int64_t UnsteeredNanoseconds();
+
+}  // namespace tickwright

@@ -1,0 +1,32 @@
+#include "waker.h"
+
+#include <utility>
+
+namespace tickwright {
+
+Outcome<Waker> Waker::Start(Notify notify, void* context) {
+  Outcome<OsTimer> timer = OpenOsTimer();
+  if (!timer.value) return {nullptr, timer.reason};
+  auto waker = std::make_unique<Waker>(std::move(timer.value), notify, context);
+  Outcome<Thread> thread = StartThread(Run, waker.get());
+  if (!thread.value) return {nullptr, thread.reason};
+  waker->thread_ = std::move(thread.value);
+  return {std::move(waker), ""};
+}
+
+Waker::Waker(std::unique_ptr<OsTimer> timer, Notify notify, void* context)
+    : timer_(std::move(timer)), notify_(notify), context_(context) {}
+
+Waker::~Waker() {
+  // The timer itself wakes the thread, so stopping needs no second handle.
+  stopping_.store(true);
+  timer_->Arm(1);
+  thread_.reset();
+}
+
+void Waker::Run(void* self) {
+  auto* waker = static_cast<Waker*>(self);
+  while (waker->timer_->Wait() && !waker->stopping_.load()) waker->notify_(waker->context_);
+}
+
+}  // namespace tickwright

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+#include "os_timer.h"
+#include "thread.h"
+
+namespace tickwright {
+
+// A timer, and a helper thread that calls `notify` each time it fires. Once the destructor has
+// returned, the thread is gone and `notify` is never called again.
+class Waker : Pinned {
+ public:
+  using Notify = void (*)(void* context);
+
+  static Outcome<Waker> Start(Notify notify, void* context);
+
+  Waker(std::unique_ptr<OsTimer> timer, Notify notify, void* context);
+  ~Waker();
+
+  [[nodiscard]] OsTimer& timer() const { return *timer_; }
+
+ private:
+  static void Run(void* self);
+
+  std::unique_ptr<OsTimer> timer_;
+  Notify notify_;
+  void* context_;
+  std::atomic<bool> stopping_{false};
+  std::unique_ptr<Thread> thread_;
+};
+
+}  // namespace tickwright

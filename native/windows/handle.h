@@ -1,0 +1,33 @@
+#pragma once
+
+#include <windows.h>
+
+#include <array>
+#include <charconv>
+#include <string>
+
+#include "../pinned.h"
+
+namespace tickwright {
+
+// Owns a kernel handle; a null one stands for a failed call.
+class Handle : Pinned {
+ public:
+  explicit Handle(HANDLE handle) : handle_(handle) {}
+  ~Handle() {
+    if (handle_ != nullptr) CloseHandle(handle_);
+  }
+
+  [[nodiscard]] HANDLE get() const { return handle_; }
+
+ private:
+  HANDLE handle_;
+};
+
+inline std::string DescribeLastError(const char* call) {
+  std::array<char, 16> code{};
+  char* end = std::to_chars(code.data(), code.data() + code.size(), GetLastError()).ptr;
+  return std::string(call) + " failed with error " + std::string(code.data(), end);
+}
+
+}  // namespace tickwright

@@ -1,0 +1,43 @@
+#include "../thread.h"
+
+#include <utility>
+
+#include "handle.h"
+
+namespace tickwright {
+namespace {
+
+class WindowsThread final : public Thread {
+ public:
+  WindowsThread(ThreadBody body, void* argument)
+      : body_(body),
+        argument_(argument),
+        handle_(CreateThread(nullptr, 0, Run, this, 0, nullptr)) {}
+
+  ~WindowsThread() override {
+    if (started()) WaitForSingleObject(handle_.get(), INFINITE);
+  }
+
+  [[nodiscard]] bool started() const { return handle_.get() != nullptr; }
+
+ private:
+  static DWORD WINAPI Run(void* self) {
+    auto* thread = static_cast<WindowsThread*>(self);
+    thread->body_(thread->argument_);
+    return 0;
+  }
+
+  ThreadBody body_;
+  void* argument_;
+  Handle handle_;
+};
+
+}  // namespace
+
+Outcome<Thread> StartThread(ThreadBody body, void* argument) {
+  auto thread = std::make_unique<WindowsThread>(body, argument);
+  if (!thread->started()) return {nullptr, DescribeLastError("CreateThread")};
+  return {std::move(thread), ""};
+}
+
+}  // namespace tickwright

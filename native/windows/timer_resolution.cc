@@ -1,0 +1,79 @@
+#include "../timer_resolution.h"
+
+#include <windows.h>
+// Needs windows.h first.
+#include <mmsystem.h>
+
+#include "../pure/resolution_count.h"
+
+namespace tickwright {
+namespace {
+
+// PROCESS_POWER_THROTTLING_IGNORE_TIMER_RESOLUTION, which older SDKs lack.
+constexpr ULONG kIgnoreTimerResolution = 4;
+
+class WindowsTimerSettings {
+ public:
+  static bool BeginPeriod(uint32_t period_ms) {
+    TIMECAPS range{};
+    return timeGetDevCaps(&range, sizeof range) == MMSYSERR_NOERROR &&
+           period_ms >= range.wPeriodMin && period_ms <= range.wPeriodMax &&
+           timeBeginPeriod(period_ms) == TIMERR_NOERROR;
+  }
+
+  static void EndPeriod(uint32_t period_ms) { timeEndPeriod(period_ms); }
+
+  // Windows 11 ignores the period of a process whose windows are hidden, unless the process takes
+  // control of that policy and turns it off. Earlier versions fail these calls, which is harmless.
+  void AllowThrottling(bool allowed) {
+    // The same masks hold the host's other policies, which must survive.
+    PROCESS_POWER_THROTTLING_STATE state{PROCESS_POWER_THROTTLING_CURRENT_VERSION, 0, 0};
+    GetProcessInformation(GetCurrentProcess(), ProcessPowerThrottling, &state, sizeof state);
+    if (!allowed) {
+      host_control_ = state.ControlMask & kIgnoreTimerResolution;
+      host_state_ = state.StateMask & kIgnoreTimerResolution;
+    }
+    state.ControlMask &= ~kIgnoreTimerResolution;
+    state.StateMask &= ~kIgnoreTimerResolution;
+    state.ControlMask |= allowed ? host_control_ : kIgnoreTimerResolution;
+    state.StateMask |= allowed ? host_state_ : 0;
+    SetProcessInformation(GetCurrentProcess(), ProcessPowerThrottling, &state, sizeof state);
+  }
+
+ private:
+  ULONG host_control_ = 0;
+  ULONG host_state_ = 0;
+};
+
+// Exclusive access to the process's one count, for as long as it lives.
+class LockedCount : Pinned {
+ public:
+  LockedCount() { AcquireSRWLockExclusive(&lock_); }
+  ~LockedCount() { ReleaseSRWLockExclusive(&lock_); }
+
+  ResolutionCount<WindowsTimerSettings>* operator->() const { return &count_; }
+
+ private:
+  static inline SRWLOCK lock_ = SRWLOCK_INIT;
+  static inline ResolutionCount<WindowsTimerSettings> count_;
+};
+
+class PeriodHold final : public ResolutionHold {
+ public:
+  explicit PeriodHold(uint32_t period_ms) : period_ms_(period_ms) {}
+  ~PeriodHold() override { LockedCount()->Release(period_ms_); }
+
+ private:
+  uint32_t period_ms_;
+};
+
+}  // namespace
+
+std::unique_ptr<ResolutionHold> HoldTimerResolution(uint32_t period_ms) {
+  if (!LockedCount()->Acquire(period_ms)) return nullptr;
+  return std::make_unique<PeriodHold>(period_ms);
+}
+
+int TimerResolutionHolders() { return LockedCount()->holders(); }
+
+}  // namespace tickwright

@@ -1,0 +1,20 @@
+import { defineConfig } from 'vitest/config';
+
+// Only a hang should time out: the machine may be busy, or emulating another.
+const patient = { testTimeout: 120_000, hookTimeout: 900_000 };
+
+const project = (name, settings) => ({
+  test: { name, include: [`test/${name}/**/*.test.ts`], ...settings },
+});
+
+export default defineConfig({
+  test: {
+    projects: [
+      project('exact', { testTimeout: 30_000, setupFiles: ['test/seed.ts'] }),
+      project('real', patient),
+      project('sanitizers', patient),
+      project('platforms', patient),
+      project('desktop', patient),
+    ],
+  },
+});
