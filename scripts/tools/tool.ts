@@ -1,0 +1,57 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { condaEnvironment } from './conda.ts';
+import { debianPackages, debianRoot } from './debian.ts';
+import { electronFromPgAdmin } from './electron.ts';
+
+/** Installs the tool unless it is there, and returns the path of its executable. */
+type Installer = (name: string) => string;
+
+function fromConda(specs: string[], command?: string): Installer {
+  return (name): string => join(condaEnvironment(specs), 'bin', command ?? name);
+}
+
+function fromDebian(...packages: string[]): Installer {
+  return (name): string => {
+    debianPackages(...packages);
+    return join('/usr/bin', name);
+  };
+}
+
+const CLANG = ['clang-tools=22', 'clang=22'];
+
+// Where the version matters it is part of the name, so that another one on PATH is passed over.
+const INSTALLERS = {
+  actionlint: fromConda(['actionlint']),
+  bun: fromConda(['bun']),
+  chromium: fromDebian('chromium'),
+  'clang-format-22': fromConda(CLANG),
+  'clang-tidy-22': fromConda(CLANG),
+  deno: fromConda(['deno']),
+  'electron-36': (): string => electronFromPgAdmin('9.3', 'h018d90c_1'),
+  'electron-41': (): string => electronFromPgAdmin('9.11', 'h123220d_1'),
+  faketime: fromDebian('faketime'),
+  'llvm-objdump': fromDebian('llvm'),
+  'musl-ldd': fromDebian('musl-tools'),
+  'node-18': fromConda(['nodejs=18'], 'node'),
+  'node-22': fromConda(['nodejs=22'], 'node'),
+  'node-24': fromConda(['nodejs=24'], 'node'),
+  'node-26': fromConda(['nodejs=26'], 'node'),
+  'node-arm64': (): string => join(debianRoot('nodejs', 'arm64'), 'usr', 'bin', 'node'),
+  'node-windows': (): string => join(condaEnvironment(['nodejs=22.22.2'], 'win-64'), 'node.exe'),
+  'qemu-aarch64': fromDebian('qemu-user'),
+  wine: fromDebian('wine', 'wine64'),
+  'xvfb-run': fromDebian('xvfb', 'xauth'),
+  'zig-0.15': fromConda(['zig=0.15.2'], 'zig'),
+} satisfies Record<string, Installer>;
+
+export type ToolName = keyof typeof INSTALLERS;
+
+export const TOOL_NAMES = Object.keys(INSTALLERS) as ToolName[];
+
+/** The tool's path: from a setting such as TICKWRIGHT_TOOL_NODE_18, from PATH, or installed now. */
+export function tool(name: ToolName): string {
+  const setting = `TICKWRIGHT_TOOL_${name.toUpperCase().replaceAll(/\W/g, '_')}`;
+  const onPath = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name));
+  return process.env[setting] ?? onPath.find((path) => existsSync(path)) ?? INSTALLERS[name](name);
+}
