@@ -24,9 +24,11 @@ class WindowsTimerSettings {
   static void EndPeriod(uint32_t period_ms) { timeEndPeriod(period_ms); }
 
   // Windows 11 ignores the period of a process whose windows are hidden, unless the process takes
-  // control of that policy and turns it off. Earlier versions fail these calls, which is harmless.
+  // control of that policy and turns it off.
   void AllowThrottling(bool allowed) {
-    // The same masks hold the host's other policies, which must survive.
+    // Windows 10 refuses the opt-out, but would take the undoing, and forget the host's policies.
+    if (allowed && !opted_out_) return;
+    // The same masks hold the host's other policies. They can be read from Windows 11 22H2 on.
     PROCESS_POWER_THROTTLING_STATE state{PROCESS_POWER_THROTTLING_CURRENT_VERSION, 0, 0};
     GetProcessInformation(GetCurrentProcess(), ProcessPowerThrottling, &state, sizeof state);
     if (!allowed) {
@@ -37,10 +39,13 @@ class WindowsTimerSettings {
     state.StateMask &= ~kIgnoreTimerResolution;
     state.ControlMask |= allowed ? host_control_ : kIgnoreTimerResolution;
     state.StateMask |= allowed ? host_state_ : 0;
-    SetProcessInformation(GetCurrentProcess(), ProcessPowerThrottling, &state, sizeof state);
+    const BOOL accepted =
+        SetProcessInformation(GetCurrentProcess(), ProcessPowerThrottling, &state, sizeof state);
+    opted_out_ = !allowed && accepted != 0;
   }
 
  private:
+  bool opted_out_ = false;
   ULONG host_control_ = 0;
   ULONG host_state_ = 0;
 };
