@@ -1,0 +1,23 @@
+export interface Target {
+  readonly platform: 'linux' | 'win32' | 'darwin';
+  readonly arch: 'x64' | 'arm64';
+  readonly libc?: 'glibc' | 'musl';
+  /** zig's name for it, with the oldest system that is to load the file. */
+  readonly triple: string;
+}
+
+export const TARGETS: readonly Target[] = [
+  { platform: 'linux', arch: 'x64', libc: 'glibc', triple: 'x86_64-linux-gnu.2.17' },
+  { platform: 'linux', arch: 'arm64', libc: 'glibc', triple: 'aarch64-linux-gnu.2.17' },
+  { platform: 'linux', arch: 'x64', libc: 'musl', triple: 'x86_64-linux-musl' },
+  { platform: 'linux', arch: 'arm64', libc: 'musl', triple: 'aarch64-linux-musl' },
+  { platform: 'win32', arch: 'x64', triple: 'x86_64-windows-gnu' },
+  { platform: 'win32', arch: 'arm64', triple: 'aarch64-windows-gnu' },
+  { platform: 'darwin', arch: 'x64', triple: 'x86_64-macos.11.0' },
+  { platform: 'darwin', arch: 'arm64', triple: 'aarch64-macos.11.0' },
+];
+
+/** Where node-gyp-build looks for it, from the package's root. */
+export function prebuildPath({ platform, arch, libc }: Target): string {
+  return `prebuilds/${platform}-${arch}/tickwright${libc ? `.${libc}` : ''}.node`;
+}
