@@ -14,8 +14,8 @@ class PosixThread final : public Thread {
  public:
   PosixThread(ThreadBody body, void* argument) : body_(body), argument_(argument) {
     // A new thread inherits the mask, and the process's signals belong to the host's threads.
-    sigset_t all;
-    sigset_t previous;
+    sigset_t all{};
+    sigset_t previous{};
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
     error_ = pthread_create(&handle_, nullptr, Run, this);
