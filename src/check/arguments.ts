@@ -1,0 +1,75 @@
+import { describe } from './describe.ts';
+
+/** The error for an argument of the wrong type. `demand` completes "<name> must be". */
+export function wrongType(name: string, demand: string, value: unknown): TypeError {
+  return new TypeError(`${name} must be ${demand}; got ${describe(value)}`);
+}
+
+/** The error for an argument of the right type and a wrong value. */
+export function outOfRange(name: string, demand: string, value: unknown): RangeError {
+  return new RangeError(`${name} must be ${demand}; got ${describe(value)}`);
+}
+
+export function checkFunction(value: unknown, name: string): void {
+  if (typeof value !== 'function') throw wrongType(name, 'a function', value);
+}
+
+export function checkBoolean(value: unknown, name: string): boolean {
+  if (typeof value !== 'boolean') throw wrongType(name, 'true or false', value);
+  return value;
+}
+
+export function checkFinite(value: unknown, name: string): number {
+  if (typeof value !== 'number') throw wrongType(name, 'a number', value);
+  if (!Number.isFinite(value)) throw outOfRange(name, 'a finite number', value);
+  return value;
+}
+
+export function checkNumber(value: unknown, name: string, least: number, most: number): number {
+  if (typeof value === 'number' && value >= least && value <= most) return value;
+  const refusal = typeof value === 'number' ? outOfRange : wrongType;
+  throw refusal(name, `a number from ${least} to ${most}`, value);
+}
+
+export function checkInteger(value: unknown, name: string, least: number, most: number): number {
+  if (typeof value === 'number' && Number.isInteger(value) && value >= least && value <= most) {
+    return value;
+  }
+  const refusal = typeof value === 'number' ? outOfRange : wrongType;
+  throw refusal(name, `a whole number from ${least} to ${most}`, value);
+}
+
+export function checkChoice<Choice extends string>(
+  value: unknown,
+  name: string,
+  choices: readonly Choice[],
+): Choice {
+  if (choices.includes(value as Choice)) return value as Choice;
+  const refusal = typeof value === 'string' ? outOfRange : wrongType;
+  throw refusal(name, `one of ${choices.join(', ')}`, value);
+}
+
+/** Also catches a time, a clock or a signal passed where it belongs inside the options. */
+export function checkOptions(value: unknown, example: string): void {
+  if (
+    typeof value !== 'object' ||
+    value === null ||
+    Array.isArray(value) ||
+    'ticks' in value ||
+    'timeOf' in value ||
+    'wakeAt' in value ||
+    'aborted' in value
+  ) {
+    throw wrongType('options', `an object of settings, such as ${example}`, value);
+  }
+}
+
+export function checkSignal(value: unknown): AbortSignal | undefined {
+  if (value === undefined) return undefined;
+  // Not instanceof: test environments bring their own AbortSignal.
+  const signal = value as Partial<AbortSignal> | null;
+  if (typeof signal?.aborted !== 'boolean' || typeof signal.addEventListener !== 'function') {
+    throw wrongType('signal', 'an AbortSignal, such as new AbortController().signal', value);
+  }
+  return value as AbortSignal;
+}

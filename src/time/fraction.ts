@@ -1,0 +1,32 @@
+/** An exact ratio. The denominator is positive. */
+export interface Fraction {
+  readonly numerator: bigint;
+  readonly denominator: bigint;
+}
+
+/** Takes a finite number as it is written: 0.3 is 3/10, not the nearest binary fraction. */
+export function fractionOf(value: number | bigint): Fraction {
+  if (typeof value === 'bigint' || Number.isSafeInteger(value)) {
+    return { numerator: BigInt(value), denominator: 1n };
+  }
+  const [mantissa = '', exponent = '0'] = String(value).split('e');
+  const [whole = '', decimals = ''] = mantissa.split('.');
+  const digits = BigInt(whole + decimals);
+  const power = Number(exponent) - decimals.length;
+  return power >= 0
+    ? { numerator: digits * 10n ** BigInt(power), denominator: 1n }
+    : { numerator: digits, denominator: 10n ** BigInt(-power) };
+}
+
+/** For a numerator that is not negative. */
+export function lowestTerms(numerator: bigint, denominator: bigint): Fraction {
+  let divisor = numerator;
+  let rest = denominator;
+  while (rest !== 0n) [divisor, rest] = [rest, divisor % rest];
+  return { numerator: numerator / divisor, denominator: denominator / divisor };
+}
+
+/** To nearest, halves away from zero. The divisor is positive. */
+export function divideRounded(dividend: bigint, divisor: bigint): bigint {
+  return (2n * dividend + (dividend < 0n ? -divisor : divisor)) / (2n * divisor);
+}

@@ -1,0 +1,115 @@
+import { checkFinite, checkInteger, outOfRange, wrongType } from '../check/arguments.ts';
+import { Cadence } from './cadence.ts';
+import { formatTicks } from './format.ts';
+import { fractionOf, lowestTerms } from './fraction.ts';
+import {
+  GameTime,
+  MAX_TICKS,
+  suggestTime,
+  ticksOf,
+  ticksWithin,
+  timeOf,
+  UNCHECKED,
+} from './game-time.ts';
+import { inspectAsString } from './inspect.ts';
+
+/** How often something happens: the time between beats, or a rate. */
+export type Period = GameTime | Rate;
+
+let cadenceOfRate: (rate: Rate) => Cadence;
+
+/** An exact number of beats per second, made by `hz`. Beat 0 is the start. */
+export class Rate {
+  /** The rate is `numerator / denominator` Hz, in lowest terms. */
+  readonly numerator: bigint;
+  /** See `numerator`. */
+  readonly denominator: bigint;
+  readonly #cadence: Cadence;
+
+  private constructor(numerator: bigint, denominator: bigint, key: typeof UNCHECKED) {
+    if (key !== UNCHECKED) throw new TypeError('Rate has no constructor: use hz(60)');
+    this.numerator = numerator;
+    this.denominator = denominator;
+    this.#cadence = new Cadence(denominator * GameTime.TICKS_PER_SECOND, numerator);
+  }
+
+  static {
+    cadenceOfRate = (rate: Rate): Cadence => rate.#cadence;
+  }
+
+  /** When a beat falls, rounded up to a whole tick. */
+  timeOf(beat: number | bigint): GameTime {
+    if (typeof beat !== 'bigint') checkInteger(beat, 'beat', 0, Number.MAX_SAFE_INTEGER);
+    else if (beat < 0n) throw outOfRange('beat', 'zero or more', beat);
+    return timeOf(this.#cadence.timeOf(BigInt(beat)));
+  }
+
+  /** How many beats are due by `time`; 0 before the first. */
+  countAt(time: GameTime): number {
+    const count = Number(this.#cadence.countAt(ticksOf(time, 'time')));
+    if (!Number.isSafeInteger(count)) {
+      throw new RangeError(`time must hold fewer than 2^53 beats of ${this}; got ${time}`);
+    }
+    return count;
+  }
+
+  /** Beats per second, with the fraction. */
+  toHertz(): number {
+    return Number(this.numerator) / Number(this.denominator);
+  }
+
+  /** For people: "59.94 Hz". */
+  toString(): string {
+    return `${Number(this.toHertz().toPrecision(7))} Hz`;
+  }
+
+  /** The same as `toString`, so that settings can be logged. It is not meant to be read back. */
+  toJSON(): string {
+    return this.toString();
+  }
+}
+
+inspectAsString(Rate.prototype);
+
+const UncheckedRate = Rate as unknown as new (
+  numerator: bigint,
+  denominator: bigint,
+  key: typeof UNCHECKED,
+) => Rate;
+
+/**
+ * `beats` beats in every `perSeconds` seconds: `hz(60)`, `hz(60000, 1001)`. Decimals are taken as
+ * written, so `hz(59.94)` is exactly 5994/100. The highest rate is one beat per tick.
+ */
+export function hz(beats: number, perSeconds: number = 1): Rate {
+  const top = fractionOf(checkPositive(beats, 'beats'));
+  const bottom = fractionOf(checkPositive(perSeconds, 'perSeconds'));
+  const { numerator, denominator } = lowestTerms(
+    top.numerator * bottom.denominator,
+    top.denominator * bottom.numerator,
+  );
+  const ticks = denominator * GameTime.TICKS_PER_SECOND;
+  if (numerator > ticks || ticks > numerator * MAX_TICKS) {
+    const demand = 'between one beat in 292 years and 1e9 Hz';
+    throw outOfRange('the rate (beats / perSeconds)', demand, beats / perSeconds);
+  }
+  return new UncheckedRate(numerator, denominator, UNCHECKED);
+}
+
+/** Checks a period that may be no shorter than `shortestTicks`. */
+export function cadenceOf(period: unknown, name: string, shortestTicks: bigint = 1n): Cadence {
+  if (period instanceof GameTime) return new Cadence(ticksWithin(period, name, shortestTicks), 1n);
+  if (!(period instanceof Rate)) {
+    throw wrongType(name, `a GameTime or a Rate: use ${suggestTime(period)}, or hz(60)`, period);
+  }
+  const cadence = cadenceOfRate(period);
+  if (cadence.ticks < cadence.beats * shortestTicks) {
+    throw new RangeError(`${name} must be at least ${formatTicks(shortestTicks)}; got ${period}`);
+  }
+  return cadence;
+}
+
+function checkPositive(value: number, name: string): number {
+  if (checkFinite(value, name) <= 0) throw outOfRange(name, 'above zero', value);
+  return value;
+}
