@@ -1,0 +1,26 @@
+// Taken at import, so that a test runner's fake timers do not stop the package's own work.
+const realSetImmediate = globalThis.setImmediate as typeof setImmediate | undefined;
+
+let channel: MessageChannel | undefined;
+const posted: (() => void)[] = [];
+
+function runPosted(): void {
+  const callback = posted.shift() as () => void;
+  // A port with a listener would keep Deno alive.
+  if (posted.length === 0) (channel as MessageChannel).port1.onmessage = null;
+  callback();
+}
+
+/**
+ * Calls back from the event loop, after all promise jobs and with no timer's delay. A page gets a
+ * message, which neither the 4 ms clamp nor a hidden window slows down.
+ */
+export function nextTurn(callback: () => void): void {
+  if (realSetImmediate !== undefined) {
+    realSetImmediate(callback);
+    return;
+  }
+  channel ??= new MessageChannel();
+  if (posted.push(callback) === 1) channel.port1.onmessage = runPosted;
+  channel.port2.postMessage(null);
+}

@@ -1,0 +1,24 @@
+const watchersOf = new WeakMap<AbortSignal, Set<() => void>>();
+
+function notifyWatchers(this: AbortSignal): void {
+  for (const watcher of watchersOf.get(this) ?? []) watcher();
+  watchersOf.delete(this);
+}
+
+/**
+ * Calls back when the signal aborts, and returns the way to stop watching. All waits on a signal
+ * share one listener: Node warns at the eleventh, and takes longer to add each one.
+ */
+export function watchAbort(signal: AbortSignal, watcher: () => void): () => void {
+  const watchers = watchersOf.get(signal) ?? new Set();
+  if (watchers.size === 0) {
+    watchersOf.set(signal, watchers);
+    signal.addEventListener('abort', notifyWatchers, { once: true });
+  }
+  watchers.add(watcher);
+  return (): void => {
+    if (watchers.delete(watcher) && watchers.size === 0) {
+      signal.removeEventListener('abort', notifyWatchers);
+    }
+  };
+}

@@ -1,0 +1,117 @@
+import { checkFunction } from '../check/arguments.ts';
+import { isThenable } from '../check/thenable.ts';
+import type { Clock, WakeOptions, Wakeup } from '../clock/clock.ts';
+import type { Period } from '../time/rate.ts';
+import { watchAbort } from './abort.ts';
+import { BeatSchedule, type Tick, type TickerOptions } from './beat-schedule.ts';
+import { checkWaitOptions } from './wait-options.ts';
+
+/** A running `every`. Disposing of it stops it. */
+export interface Ticker extends Disposable {
+  /** Resolves once the ticker has stopped, or was aborted, and the last callback has settled. */
+  readonly done: Promise<void>;
+  /** No further tick runs. */
+  stop(): void;
+  /** Keeps the process alive while the ticker runs. This is the default. */
+  ref(): void;
+  /** Lets the process exit while the ticker runs. */
+  unref(): void;
+}
+
+/**
+ * Calls back on each beat of `period`, never early and without drift. If the callback returns a
+ * promise, the next call waits for it. A callback that throws or rejects does not stop the ticker.
+ */
+export function every(
+  period: Period,
+  callback: (tick: Tick) => unknown,
+  options: TickerOptions = {},
+): Ticker {
+  return new CallbackTicker(period, callback, options);
+}
+
+class CallbackTicker implements Ticker {
+  readonly #callback: (tick: Tick) => unknown;
+  readonly #clock: Clock;
+  readonly #wakeOptions: WakeOptions;
+  readonly #schedule: BeatSchedule;
+  readonly #unwatch: (() => void) | undefined;
+  #refed: boolean;
+  #stopped: boolean = false;
+  #calling: boolean = false;
+  #wakeup: Wakeup | undefined;
+  #done: Promise<void> | undefined;
+  #resolveDone: (() => void) | undefined;
+
+  constructor(period: Period, callback: (tick: Tick) => unknown, options: TickerOptions) {
+    const { clock, signal, precision, ref } = checkWaitOptions(options);
+    this.#schedule = new BeatSchedule(period, clock, options);
+    checkFunction(callback, 'callback');
+    this.#callback = callback;
+    this.#clock = clock;
+    this.#wakeOptions = { precision };
+    this.#refed = ref;
+    this.#stopped = signal?.aborted ?? false;
+    this.#carryOn();
+    if (signal !== undefined && !this.#stopped) {
+      this.#unwatch = watchAbort(signal, () => this.stop());
+    }
+  }
+
+  get done(): Promise<void> {
+    this.#done ??= new Promise((resolve) => {
+      this.#resolveDone = resolve;
+      if (this.#stopped && !this.#calling) resolve();
+    });
+    return this.#done;
+  }
+
+  stop(): void {
+    this.#stopped = true;
+    this.#wakeup?.cancel();
+    this.#unwatch?.();
+    if (!this.#calling) this.#resolveDone?.();
+  }
+
+  ref(): void {
+    this.#refed = true;
+    this.#wakeup?.ref();
+  }
+
+  unref(): void {
+    this.#refed = false;
+    this.#wakeup?.unref();
+  }
+
+  [Symbol.dispose](): void {
+    this.stop();
+  }
+
+  readonly #tick = (): void => {
+    if (this.#schedule.exhausted) return;
+    const callback = this.#callback;
+    let pending = false;
+    this.#calling = true;
+    try {
+      const result = callback(this.#schedule.take(this.#clock.now()));
+      if (isThenable(result)) {
+        // A rejection stays unhandled, as it does from an async callback of setInterval.
+        void Promise.resolve(result).finally(() => this.#carryOn());
+        pending = true;
+      }
+    } finally {
+      if (!pending) this.#carryOn();
+    }
+  };
+
+  #carryOn(): void {
+    this.#calling = false;
+    if (this.#stopped) {
+      this.#resolveDone?.();
+      return;
+    }
+    this.#schedule.advance();
+    this.#wakeup = this.#clock.wakeAt(this.#schedule.due, this.#tick, this.#wakeOptions);
+    if (!this.#refed) this.#wakeup.unref();
+  }
+}

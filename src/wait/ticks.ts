@@ -1,0 +1,22 @@
+import type { Period } from '../time/rate.ts';
+import { BeatSchedule, type Tick, type TickerOptions } from './beat-schedule.ts';
+import { waitFor } from './sleep.ts';
+import { checkWaitOptions, type WaitSettings } from './wait-options.ts';
+
+/**
+ * The beats of `period`, for `for await`. A slow body misses beats as a slow callback of `every`
+ * does. Nothing is scheduled while the body runs, so leaving the loop is all the clean-up it needs.
+ */
+export function ticks(period: Period, options: TickerOptions = {}): AsyncIterableIterator<Tick> {
+  const settings = checkWaitOptions(options);
+  return follow(new BeatSchedule(period, settings.clock, options), settings);
+}
+
+async function* follow(schedule: BeatSchedule, settings: WaitSettings): AsyncGenerator<Tick> {
+  for (;;) {
+    await waitFor(schedule.due, settings);
+    if (schedule.exhausted) return;
+    yield schedule.take(settings.clock.now());
+    schedule.advance();
+  }
+}
