@@ -1,0 +1,2 @@
+export { now, nowMs, systemClock } from './platform/page.ts';
+export * from './portable.ts';

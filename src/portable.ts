@@ -1,0 +1,15 @@
+// What both entries export.
+export type { Clock, Precision, WakeOptions, Wakeup } from './clock/clock.ts';
+export { ManualClock } from './clock/manual-clock.ts';
+export { type Diagnostics, diagnostics, type Machine } from './platform/platform.ts';
+export type { SourceName } from './platform/sources/catalog.ts';
+export { openClock, type SourceClock } from './platform/sources/open-clock.ts';
+export { listSources, type SourceInfo } from './platform/sources/source-info.ts';
+export { requestTimerResolution, type TimerResolution } from './platform/timer-resolution.ts';
+export { GameTime, ms, seconds } from './time/game-time.ts';
+export { hz, type Period, Rate } from './time/rate.ts';
+export type { MissedPolicy, Tick, TickerOptions } from './wait/beat-schedule.ts';
+export { every, type Ticker } from './wait/every.ts';
+export { sleep, sleepUntil } from './wait/sleep.ts';
+export { ticks } from './wait/ticks.ts';
+export type { WaitOptions } from './wait/wait-options.ts';
