@@ -12,6 +12,18 @@ namespace {
 // PROCESS_POWER_THROTTLING_IGNORE_TIMER_RESOLUTION, which older SDKs lack.
 constexpr ULONG kIgnoreTimerResolution = 4;
 
+// GetProcessInformation or SetProcessInformation, looked up by name: Wine 8 lacks the first, and
+// ends a process that calls it.
+bool CallWithThrottling(const char* name, PROCESS_POWER_THROTTLING_STATE& state) {
+  using Call = decltype(&SetProcessInformation);
+  // By way of void (*)(), which compilers take to mean that the change of type is meant.
+  const auto found =
+      reinterpret_cast<void (*)()>(GetProcAddress(GetModuleHandleW(L"kernel32.dll"), name));
+  if (found == nullptr) return false;
+  const auto call = reinterpret_cast<Call>(found);
+  return call(GetCurrentProcess(), ProcessPowerThrottling, &state, sizeof state) != 0;
+}
+
 class WindowsTimerSettings {
  public:
   static bool BeginPeriod(uint32_t period_ms) {
@@ -30,7 +42,7 @@ class WindowsTimerSettings {
     if (allowed && !opted_out_) return;
     // The same masks hold the host's other policies. They can be read from Windows 11 22H2 on.
     PROCESS_POWER_THROTTLING_STATE state{PROCESS_POWER_THROTTLING_CURRENT_VERSION, 0, 0};
-    GetProcessInformation(GetCurrentProcess(), ProcessPowerThrottling, &state, sizeof state);
+    CallWithThrottling("GetProcessInformation", state);
     if (!allowed) {
       host_control_ = state.ControlMask & kIgnoreTimerResolution;
       host_state_ = state.StateMask & kIgnoreTimerResolution;
@@ -39,9 +51,7 @@ class WindowsTimerSettings {
     state.StateMask &= ~kIgnoreTimerResolution;
     state.ControlMask |= allowed ? host_control_ : kIgnoreTimerResolution;
     state.StateMask |= allowed ? host_state_ : 0;
-    const BOOL accepted =
-        SetProcessInformation(GetCurrentProcess(), ProcessPowerThrottling, &state, sizeof state);
-    opted_out_ = !allowed && accepted != 0;
+    opted_out_ = CallWithThrottling("SetProcessInformation", state) && !allowed;
   }
 
  private:
