@@ -6,6 +6,16 @@ export type { SourceName } from './platform/sources/catalog.ts';
 export { openClock, type SourceClock } from './platform/sources/open-clock.ts';
 export { listSources, type SourceInfo } from './platform/sources/source-info.ts';
 export { requestTimerResolution, type TimerResolution } from './platform/timer-resolution.ts';
+export type { ChromeTrace, TraceEvent } from './stats/chrome-trace.ts';
+export { compareFrameRates, type FrameRateChange } from './stats/compare-frame-rates.ts';
+export { FrameStats, type FrameStatsOptions } from './stats/frame-stats.ts';
+export type { FrameSummary } from './stats/frame-summary.ts';
+export {
+  Profiler,
+  type ProfilerOptions,
+  type ProfilerSection,
+  type SectionReport,
+} from './stats/profiler.ts';
 export { GameTime, ms, seconds } from './time/game-time.ts';
 export { hz, type Period, Rate } from './time/rate.ts';
 export type { MissedPolicy, Tick, TickerOptions } from './wait/beat-schedule.ts';

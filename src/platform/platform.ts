@@ -52,7 +52,7 @@ let current: Platform;
 /** Called once, by the platform that the entry file imports. */
 export function usePlatform(chosen: Platform): void {
   current = chosen;
-  provideDefaultClock(chosen.clock);
+  provideDefaultClock(chosen.clock, chosen.host.nowMs);
 }
 
 export function platform(): Platform {

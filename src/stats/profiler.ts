@@ -1,0 +1,165 @@
+import { checkInteger, checkOptions, wrongType } from '../check/arguments.ts';
+import type { Clock } from '../clock/clock.ts';
+import { clockOrDefault, millisecondsOf } from '../clock/default-clock.ts';
+import { buildChromeTrace, type ChromeTrace } from './chrome-trace.ts';
+import { History } from './history.ts';
+import { share, sum } from './sample.ts';
+import { SpanRecorder, Tally } from './span-recorder.ts';
+
+/** Options of `Profiler`. */
+export interface ProfilerOptions {
+  /** `systemClock` by default. */
+  readonly clock?: Clock | undefined;
+  /** Frames kept, up to 100,000. 600 by default: ten seconds at 60 FPS. */
+  readonly history?: number | undefined;
+}
+
+/** A named part of a frame. Sections nest, and each has to end before the one around it. */
+export interface ProfilerSection {
+  /** The name given to `Profiler.section`. */
+  readonly name: string;
+  /** Starts timing. */
+  begin(): void;
+  /** Stops timing, and counts the time toward the frame under way. */
+  end(): void;
+}
+
+/** One section's figures over the frames in the history. */
+export interface SectionReport {
+  /** The name given to `Profiler.section`. */
+  readonly name: string;
+  /** The section that it was last begun in, or null. */
+  readonly parent: string | null;
+  /** Per frame, with the sections inside it. */
+  readonly meanMs: number;
+  /** Per frame, without the sections inside it. */
+  readonly selfMs: number;
+  /** In its worst frame, with the sections inside it. */
+  readonly maxMs: number;
+  /** How often it ran in a frame, on average. */
+  readonly callsPerFrame: number;
+}
+
+const DEFAULT_HISTORY = 600;
+const LONGEST_HISTORY = 100_000;
+/** Names made from ids or times would otherwise leak. */
+const MOST_SECTIONS = 1000;
+const TOTAL = 0;
+const SELF = 1;
+const CALLS = 2;
+
+class Section implements ProfilerSection {
+  readonly name: string;
+  readonly #tally: Tally;
+  readonly #recorder: SpanRecorder;
+
+  constructor(tally: Tally, recorder: SpanRecorder) {
+    this.name = tally.name;
+    this.#tally = tally;
+    this.#recorder = recorder;
+  }
+
+  begin(): void {
+    this.#recorder.begin(this.#tally);
+  }
+
+  end(): void {
+    this.#recorder.end(this.#tally);
+  }
+}
+
+interface SectionRecord {
+  readonly section: Section;
+  readonly tally: Tally;
+  /** A row for each frame, in whole nanoseconds so that sums are exact. */
+  readonly frames: History;
+}
+
+/** Times named sections of each frame, in bounded memory. */
+export class Profiler {
+  readonly #nowMs: () => number;
+  readonly #history: number;
+  readonly #recorder: SpanRecorder;
+  readonly #records: Map<string, SectionRecord> = new Map();
+  /** One more than the history, for the start of its oldest frame. */
+  readonly #frameEnds: History;
+
+  constructor(options: ProfilerOptions = {}) {
+    checkOptions(options, '{ history: 600 }');
+    const { clock, history = DEFAULT_HISTORY } = options;
+    this.#nowMs = millisecondsOf(clockOrDefault(clock));
+    this.#history = checkInteger(history, 'history', 1, LONGEST_HISTORY);
+    this.#recorder = new SpanRecorder(this.#nowMs);
+    this.#frameEnds = new History(1, this.#history + 1);
+  }
+
+  /** The section of this name, made at the first call. A profiler has at most 1,000. */
+  section(name: string): ProfilerSection {
+    if (typeof name !== 'string') throw wrongType('name', 'a string', name);
+    const known = this.#records.get(name);
+    if (known !== undefined) return known.section;
+    if (this.#records.size === MOST_SECTIONS) {
+      throw new RangeError(`name must be reused: a profiler has at most ${MOST_SECTIONS} sections`);
+    }
+    const tally = new Tally(this.#records.size, name);
+    const section = new Section(tally, this.#recorder);
+    this.#records.set(name, { section, tally, frames: new History(3, this.#history) });
+    return section;
+  }
+
+  /** Ends a frame. A section that is still open counts toward the frame in which it ends. */
+  frame(): void {
+    const endMs = this.#nowMs();
+    const end = this.#frameEnds.append();
+    this.#frameEnds.cells[end] = endMs;
+    for (const { tally, frames } of this.#records.values()) {
+      const row = frames.append();
+      // The time of children that have ended stays with an open section until it ends too.
+      const selfMs = tally.open > 0 ? 0 : tally.selfMs;
+      frames.cells[row + TOTAL] = Math.round(tally.totalMs * 1e6);
+      frames.cells[row + SELF] = Math.round(selfMs * 1e6);
+      frames.cells[row + CALLS] = tally.calls;
+      tally.totalMs = 0;
+      tally.selfMs -= selfMs;
+      tally.calls = 0;
+    }
+  }
+
+  /** Milliseconds per frame for each section, in the order they were made. */
+  report(): SectionReport[] {
+    const frameCount = Math.min(this.#frameEnds.length, this.#history);
+    return Array.from(this.#records.values(), ({ tally, frames }) => {
+      const totalsNs = frames.column(TOTAL);
+      return {
+        name: tally.name,
+        parent: tally.parent?.name ?? null,
+        meanMs: share(sum(totalsNs), frameCount * 1e6),
+        selfMs: share(sum(frames.column(SELF)), frameCount * 1e6),
+        maxMs: totalsNs.reduce((most, totalNs) => Math.max(most, totalNs), 0) / 1e6,
+        callsPerFrame: share(sum(frames.column(CALLS)), frameCount),
+      };
+    });
+  }
+
+  /** The frames in the history and the one under way, with at most the newest 100,000 spans. */
+  toChromeTrace(): ChromeTrace {
+    const hasForgotten = this.#frameEnds.length > this.#history;
+    const fromMs = hasForgotten ? this.#frameEnds.column(0)[0] : undefined;
+    return buildChromeTrace(
+      [...this.#records.keys()],
+      this.#recorder.spans,
+      this.#frameEnds.column(0, this.#history),
+      fromMs ?? Number.NEGATIVE_INFINITY,
+    );
+  }
+
+  /** Forgets all frames, and abandons sections that an error left open. Sections stay usable. */
+  reset(): void {
+    this.#recorder.reset();
+    this.#frameEnds.clear();
+    for (const { tally, frames } of this.#records.values()) {
+      Object.assign(tally, new Tally(tally.id, tally.name));
+      frames.clear();
+    }
+  }
+}

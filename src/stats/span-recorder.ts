@@ -1,0 +1,90 @@
+import { describe } from '../check/describe.ts';
+import { History } from './history.ts';
+
+/** 2.4 MB: ten seconds of 160 sections a frame at 60 FPS. */
+const MOST_SPANS = 100_000;
+/** No program nests this deep on purpose. */
+const DEEPEST_NESTING = 256;
+
+export const SPAN_SECTION = 0;
+export const SPAN_BEGIN = 1;
+export const SPAN_END = 2;
+
+/** A section's figures in the frame under way. */
+export class Tally {
+  readonly id: number;
+  readonly name: string;
+  /** The section that it was last begun in. */
+  parent: Tally | undefined;
+  /** How many times it is open: more than once in a recursion. */
+  open: number = 0;
+  totalMs: number = 0;
+  selfMs: number = 0;
+  calls: number = 0;
+
+  constructor(id: number, name: string) {
+    this.id = id;
+    this.name = name;
+  }
+}
+
+/** The hot path of a profiler: the stack of open sections, and the newest finished spans. */
+export class SpanRecorder {
+  readonly spans: History = new History(3, MOST_SPANS);
+  readonly #nowMs: () => number;
+  readonly #stack: Tally[] = [];
+  readonly #beginsMs: Float64Array = new Float64Array(DEEPEST_NESTING);
+  #depth: number = 0;
+
+  constructor(nowMs: () => number) {
+    this.#nowMs = nowMs;
+  }
+
+  begin(tally: Tally): void {
+    const depth = this.#depth;
+    if (depth === DEEPEST_NESTING) this.#refuseBegin();
+    if (tally.open++ === 0) tally.parent = depth > 0 ? this.#stack[depth - 1] : undefined;
+    this.#stack[depth] = tally;
+    this.#depth = depth + 1;
+    this.#beginsMs[depth] = this.#nowMs();
+  }
+
+  end(tally: Tally): void {
+    const readMs = this.#nowMs();
+    const depth = this.#depth - 1;
+    if (depth < 0 || this.#stack[depth] !== tally) this.#refuseEnd(tally);
+    this.#depth = depth;
+    const beginMs = this.#beginsMs[depth] as number;
+    const endMs = readMs > beginMs ? readMs : beginMs;
+    const spanMs = endMs - beginMs;
+    tally.calls++;
+    tally.selfMs += spanMs;
+    if (--tally.open === 0) tally.totalMs += spanMs;
+    if (depth > 0) (this.#stack[depth - 1] as Tally).selfMs -= spanMs;
+    const row = this.spans.append();
+    const { cells } = this.spans;
+    cells[row + SPAN_SECTION] = tally.id;
+    cells[row + SPAN_BEGIN] = beginMs;
+    cells[row + SPAN_END] = endMs;
+  }
+
+  reset(): void {
+    this.#depth = 0;
+    this.spans.clear();
+  }
+
+  #innermostName(): string {
+    return describe(this.#stack[this.#depth - 1]?.name);
+  }
+
+  #refuseBegin(): never {
+    throw new RangeError(
+      `sections nest at most ${DEEPEST_NESTING} deep: is an end() of ${this.#innermostName()} missing?`,
+    );
+  }
+
+  #refuseEnd({ name, open }: Tally): never {
+    const fix = open > 0 ? `end ${this.#innermostName()} first` : 'call its begin() first';
+    throw new Error(`section ${describe(name)} cannot end here: ${fix}`);
+  }
+}
