@@ -31,8 +31,10 @@ const INSTALLERS = {
   'electron-36': (): string => electronFromPgAdmin('9.3', 'h018d90c_1'),
   'electron-41': (): string => electronFromPgAdmin('9.11', 'h123220d_1'),
   faketime: fromDebian('faketime'),
+  'ld-musl-arm64': (): string =>
+    join(debianRoot('musl', 'arm64'), 'lib/aarch64-linux-musl/libc.so'),
+  'ld-musl-x64': (): string => join(debianRoot('musl', 'amd64'), 'lib/x86_64-linux-musl/libc.so'),
   'llvm-objdump': fromDebian('llvm'),
-  'musl-ldd': fromDebian('musl-tools'),
   'node-18': fromConda(['nodejs=18'], 'node'),
   'node-22': fromConda(['nodejs=22'], 'node'),
   'node-24': fromConda(['nodejs=24'], 'node'),

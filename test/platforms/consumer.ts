@@ -1,0 +1,39 @@
+import { cpSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll } from 'vitest';
+import { outputOf, succeed } from './execute.ts';
+
+export const PACKAGE = 'node_modules/tickwright';
+export const CLI = `${PACKAGE}/dist/node/cli.cjs`;
+
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'tickwright-')));
+afterAll(() => rmSync(scratch, { recursive: true }));
+
+/** Outside the checkout, where none of its packages can be found. The space tests quoting. */
+export function emptyFolder() {
+  return mkdtempSync(join(scratch, 'my game '));
+}
+
+/** Packs a folder as it is: a build would replace dist/ under the other test files. */
+export async function pack(folder = '.') {
+  const destination = emptyFolder();
+  const command = [
+    'npm',
+    'pack',
+    '--silent',
+    '--ignore-scripts',
+    '--pack-destination',
+    destination,
+  ];
+  return join(destination, (await outputOf(command, { cwd: folder })).trim());
+}
+
+/** A new project that holds programs/ and has installed `spec`, with the warnings on the way. */
+export async function installProject(spec, { flags = [], env = {} } = {}) {
+  const cwd = emptyFolder();
+  writeFileSync(join(cwd, 'package.json'), '{ "private": true }');
+  cpSync(join(import.meta.dirname, 'programs'), cwd, { recursive: true });
+  const command = ['npm', 'install', '--prefer-offline', '--foreground-scripts', ...flags, spec];
+  return { cwd, log: (await succeed(command, { cwd, env })).stderr };
+}

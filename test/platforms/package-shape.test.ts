@@ -1,0 +1,27 @@
+import { beforeAll, expect, it } from 'vitest';
+import { prebuildPath, TARGETS } from '../../scripts/prebuilds/targets.ts';
+import { pack } from './consumer.ts';
+import { execute, outputOf } from './execute.ts';
+
+let tarball;
+beforeAll(async () => {
+  tarball = await pack();
+});
+
+it('packs every prebuild, and no other addon', async () => {
+  const files = (await outputOf(['tar', '--list', '--file', tarball])).split('\n');
+  const prebuilds = TARGETS.map((target) => `package/${prebuildPath(target)}`);
+  expect(files.filter((file) => file.endsWith('.node')).sort()).toEqual(prebuilds.sort());
+});
+
+it.each([
+  ['publint', ['--strict']],
+  ['attw', []],
+])('passes %s', async (checker, flags) => {
+  const { status, stdout, stderr } = await execute([
+    `node_modules/.bin/${checker}`,
+    tarball,
+    ...flags,
+  ]);
+  expect(status, stdout + stderr).toBe(0);
+});

@@ -1,0 +1,48 @@
+import { beforeAll, describe, expect, it } from 'vitest';
+import { tool } from '../../scripts/tools/tool.ts';
+import { wineSettings } from '../../scripts/tools/wine.ts';
+import { installProject, pack } from './consumer.ts';
+import { succeed } from './execute.ts';
+
+describe('S12 the timer resolution, under Wine', () => {
+  let run;
+  beforeAll(async () => {
+    const { cwd } = await installProject(await pack());
+    // Wine's own trace of the two calls, so that the package's count is not the only witness.
+    const traced = ['/v', 'RelayInclude', '/d', 'timeBeginPeriod;timeEndPeriod', '/f'];
+    const env = wineSettings();
+    await succeed([tool('wine'), 'reg', 'add', 'HKCU\\Software\\Wine\\Debug', ...traced], { env });
+    const command = [tool('wine'), tool('node-windows'), 'hold-timer-resolution.cjs'];
+    run = await succeed(command, { cwd, env: { ...env, WINEDEBUG: '-all,+relay' } });
+  });
+
+  it('is held until the last holder lets go, however a worker ends', () => {
+    expect(JSON.parse(run.stdout)).toEqual({
+      granted: true,
+      counts: {
+        'at the start': 0,
+        'with two holders': 2,
+        'after one released twice': 1,
+        'before a worker returns': 3,
+        'after a worker returns': 1,
+        'before a worker exits': 3,
+        'after a worker exits': 1,
+        'before a worker is terminated': 3,
+        'after a worker is terminated': 1,
+        'after the last release': 0,
+        'while timegettime is open': 1,
+        'once it is closed': 0,
+      },
+    });
+  });
+
+  it('ends each period as often as it began it', () => {
+    const periodsOf = (call) =>
+      run.stderr
+        .match(new RegExp(`(?<=Call \\w+\\.${call}\\()\\w+`, 'g'))
+        .map(Number)
+        .sort();
+    expect(periodsOf('timeBeginPeriod')).toEqual([1, 1, 1, 1, 1, 2, 3, 3, 3]);
+    expect(periodsOf('timeEndPeriod')).toEqual(periodsOf('timeBeginPeriod'));
+  });
+});
