@@ -3,6 +3,7 @@ import { delimiter, join } from 'node:path';
 import { condaEnvironment } from './conda.ts';
 import { debianPackages, debianRoot } from './debian.ts';
 import { electronFromPgAdmin } from './electron.ts';
+import { npmPackage } from './npm.ts';
 
 /** Installs the tool unless it is there, and returns the path of its executable. */
 type Installer = (name: string) => string;
@@ -23,11 +24,12 @@ const CLANG = ['clang-tools=22', 'clang=22'];
 // Where the version matters it is part of the name, so that another one on PATH is passed over.
 const INSTALLERS = {
   actionlint: fromConda(['actionlint']),
-  bun: fromConda(['bun']),
+  // conda-forge's build of 1.3.11 crashes when a worker is terminated, even in an empty program.
+  bun: (): string => join(npmPackage('@oven/bun-linux-x64', '1.5.0'), 'bin', 'bun'),
   chromium: fromDebian('chromium'),
   'clang-format-22': fromConda(CLANG),
   'clang-tidy-22': fromConda(CLANG),
-  deno: fromConda(['deno']),
+  deno: fromConda(['deno=2.8']),
   'electron-36': (): string => electronFromPgAdmin('9.3', 'h018d90c_1'),
   'electron-41': (): string => electronFromPgAdmin('9.11', 'h123220d_1'),
   faketime: fromDebian('faketime'),

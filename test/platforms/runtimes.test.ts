@@ -42,7 +42,12 @@ const RUNTIMES = [
     runtime: `node ${major}.`,
     start: () => ({ command: [tool(`node-${major}`)] }),
   })),
-  { ...LINUX, name: 'Bun', runtime: 'bun ', start: () => ({ command: [tool('bun')] }) },
+  {
+    ...LINUX,
+    name: 'Bun',
+    runtime: 'bun ',
+    start: () => ({ command: [tool('bun')], env: { DO_NOT_TRACK: '1' } }),
+  },
   {
     ...LINUX,
     name: 'Deno',
