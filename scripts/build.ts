@@ -3,6 +3,7 @@
 
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build, type InlineConfig } from 'tsdown';
+import { buildCommandLine } from './build-cli.ts';
 
 interface Entry {
   readonly source: string;
@@ -65,10 +66,6 @@ async function buildEntry(entry: Entry): Promise<void> {
   );
 }
 
-async function buildCommandLine(): Promise<void> {
-  await build({ ...SHARED, entry: { cli: 'src/cli/main.ts' }, outDir: 'dist/node', format: 'cjs' });
-}
-
 rmSync('dist', { recursive: true, force: true });
 for (const entry of ENTRIES) await buildEntry(entry);
-await buildCommandLine();
+await buildCommandLine(SHARED);
