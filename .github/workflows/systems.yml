@@ -47,7 +47,7 @@ jobs:
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.runner }}-${{ matrix.addon }}
-          path: '*.html'
+          path: "*.html"
 
   musl:
     runs-on: ${{ matrix.runner }}

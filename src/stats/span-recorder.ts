@@ -55,7 +55,7 @@ export class SpanRecorder {
     if (depth < 0 || this.#stack[depth] !== tally) this.#refuseEnd(tally);
     this.#depth = depth;
     const beginMs = this.#beginsMs[depth] as number;
-    const endMs = readMs > beginMs ? readMs : beginMs;
+    const endMs = Math.max(readMs, beginMs);
     const spanMs = endMs - beginMs;
     tally.calls++;
     tally.selfMs += spanMs;

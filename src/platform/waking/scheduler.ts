@@ -147,7 +147,7 @@ export class Scheduler {
     const time = now();
     const timeMs = time.toMilliseconds();
     const early = first !== undefined && first.ticks > time.ticks;
-    const holder = early ? this.#laneThatMayHold(timeMs) : undefined;
+    const holder = early && !this.#stalled ? this.#laneThatMayHold(timeMs) : undefined;
     const ready = this.#takeDue(first && holder ? first.ticks : time.ticks);
     // Bookkeeping comes first and the spin last, because code runs cold after a sleep.
     for (let turn = 1; turn < ready.length; turn++) nextTurn(this.#runNext);

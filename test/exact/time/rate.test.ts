@@ -1,0 +1,59 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { GameTime, hz, ms, Rate, seconds } from '../../../src/index.ts';
+
+it('puts each beat on the first tick at or after it', () => {
+  const ticks = [0, 1, 2, 3, 60].map((beat) => hz(60).timeOf(beat).ticks);
+  expect(ticks).toEqual([0n, 16_666_667n, 33_333_334n, 50_000_000n, 1_000_000_000n]);
+});
+
+it('takes decimals as written', () => {
+  expect(hz(59.94)).toEqual(hz(5994, 100));
+  expect(hz(59.94)).not.toEqual(hz(60000, 1001));
+  expect(hz(59.94).timeOf(5994)).toEqual(seconds(100));
+  expect(hz(1, 0.3).timeOf(10n)).toEqual(seconds(3));
+});
+
+it('counts no beat before the first', () => {
+  expect([ms(-100), ms(0), ms(16), ms(17)].map((time) => hz(60).countAt(time))).toEqual([
+    0, 0, 0, 1,
+  ]);
+});
+
+it('reads well in logs', () => {
+  expect(`${hz(60000, 1001)}`).toBe('59.94006 Hz');
+  expect(JSON.stringify({ rate: hz(60) })).toBe('{"rate":"60 Hz"}');
+  expect(hz(1, 4).toHertz()).toBe(0.25);
+});
+
+it('has timeOf and countAt agree with bigint arithmetic and each other', () => {
+  const positive = (max) => fc.integer({ min: 1, max });
+  const property = fc.property(positive(1e6), positive(1001), positive(1e6), (beats, per, beat) => {
+    const rate = hz(beats, per);
+    const exact = BigInt(beat) * BigInt(per) * 10n ** 9n;
+    const { ticks } = rate.timeOf(beat);
+    expect(ticks * BigInt(beats) >= exact && (ticks - 1n) * BigInt(beats) < exact).toBe(true);
+    expect(rate.countAt(GameTime.fromTicks(ticks))).toBe(beat);
+    expect(rate.countAt(GameTime.fromTicks(ticks - 1n))).toBe(beat - 1);
+  });
+  fc.assert(property);
+});
+
+it.each([
+  () => hz(0),
+  () => hz(-60),
+  () => hz(Number.NaN),
+  () => hz(60, 0),
+  () => hz(2e9),
+  () => hz(5e-324),
+  () => hz(60).timeOf(-1),
+  () => hz(60).timeOf(-1n),
+  () => hz(60).timeOf(1.5),
+  () => hz(60).timeOf(10n ** 30n),
+  () => hz(1e9).countAt(GameTime.MAX_VALUE),
+])('T4: %s is a RangeError', (call) => expect(call).toThrow(RangeError));
+
+it.each([() => hz('60'), () => hz(60).countAt(5), () => new Rate(60)])(
+  '%s is a TypeError',
+  (call) => expect(call).toThrow(TypeError),
+);

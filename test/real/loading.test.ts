@@ -1,0 +1,69 @@
+import { expect, it } from 'vitest';
+import { printed, runNode, runScript } from './run-node.ts';
+
+it.each(['tickwright', 'tickwright/browser'])(
+  'P8: import and require share one %s',
+  async (name) => {
+    const source = `
+    const required = require('${name}');
+    import('${name}').then((imported) => {
+      const names = Object.keys(required).sort();
+      console.log(String(Object.keys(imported)) === String(names), names.includes('systemClock'));
+      console.log(names.every((key) => imported[key] === required[key]));
+    });`;
+    expect(await runNode(['-e', source])).toEqual(printed('true true', 'true'));
+  },
+);
+
+it('has the same names in the browser entry, less sleepSync', async () => {
+  const source = `
+    const [node, page] = ['tickwright', 'tickwright/browser'].map((name) => Object.keys(require(name)));
+    console.log(node.filter((name) => !page.includes(name)), page.length - node.length);`;
+  expect(await runNode(['-e', source])).toEqual(printed("[ 'sleepSync' ] -1"));
+});
+
+it('S9: reads the time without calibrating, waiting or starting a thread', async () => {
+  const source = `
+    const calls = [];
+    const { dlopen } = process;
+    process.dlopen = (module, ...rest) => {
+      dlopen(module, ...rest);
+      for (const [name, call] of Object.entries(module.exports)) {
+        if (typeof call === 'function') module.exports[name] = (x) => (calls.push(name + ' ' + x), call(x));
+      }
+    };
+    const { now, diagnostics } = require('tickwright');
+    now();
+    console.log(String(calls.filter((call) => !/^openSource (tsc-synced|monotonic|qpc)/.test(call))));
+    console.log(calls.length > 0, diagnostics().waker);`;
+  expect(await runNode(['-e', source])).toEqual(printed('', 'true null'));
+});
+
+it('takes the source that TICKWRIGHT_SOURCE names', async () => {
+  const source = 'sleep(ms(5)).then(() => console.log(diagnostics().source))';
+  expect(await runScript(source, { TICKWRIGHT_SOURCE: 'tsc' })).toEqual(printed('tsc'));
+});
+
+it('warns of a source that it passes over', async () => {
+  const run = await runScript('console.log(diagnostics().reason)', { TICKWRIGHT_SOURCE: 'date' });
+  expect(run).toMatchObject({ status: 0, stdout: expect.stringContaining('wall clock') });
+  expect(run.stderr).toContain('TickwrightWarning: TICKWRIGHT_SOURCE="date" was passed over');
+});
+
+it('falls back when addons are forbidden, and says so', async () => {
+  const source = "console.log(JSON.stringify(require('tickwright').diagnostics()))";
+  const { stdout } = await runNode(['--no-addons', '-e', source]);
+  expect(JSON.parse(stdout)).toMatchObject({
+    native: false,
+    source: 'hrtime',
+    reason: expect.stringMatching(/addons/),
+  });
+});
+
+it('falls back to performance where there is no hrtime either', async () => {
+  const source = `
+    delete process.hrtime;
+    const { diagnostics, sleep, ms } = require('tickwright');
+    sleep(ms(2)).then(() => console.log(diagnostics().source));`;
+  expect(await runNode(['-e', source], { TICKWRIGHT_NATIVE: '0' })).toEqual(printed('performance'));
+});

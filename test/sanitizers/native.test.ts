@@ -1,0 +1,27 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, expect, it } from 'vitest';
+
+const folder = mkdtempSync(join(tmpdir(), 'tickwright-sanitizers-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+const timer = `native/${process.platform === 'darwin' ? 'mac' : 'linux'}/timer.cc`;
+const WAKER = ['native/waker.cc', 'native/posix/thread.cc', timer];
+
+it.each([
+  ['counters', 'address,undefined', []],
+  ['discipline', 'address,undefined', []],
+  ['waker', 'address,undefined', WAKER],
+  ['waker', 'thread', WAKER],
+])('%s passes under -fsanitize=%s', (name, sanitizers, sources) => {
+  const program = join(folder, name);
+  execFileSync(process.env.CXX ?? 'c++', [
+    ...['-std=c++17', '-O1', '-g', '-pthread', '-Wall', '-Wextra', '-Werror', '-o', program],
+    ...[`-fsanitize=${sanitizers}`, '-fno-sanitize-recover=all'],
+    `test/sanitizers/${name}_test.cc`,
+    ...sources,
+  ]);
+  expect(execFileSync(program, { encoding: 'utf8', timeout: 100_000 })).toBe('passed\n');
+});
