@@ -6,6 +6,7 @@ export type { SourceName } from './platform/sources/catalog.ts';
 export { openClock, type SourceClock } from './platform/sources/open-clock.ts';
 export { listSources, type SourceInfo } from './platform/sources/source-info.ts';
 export { requestTimerResolution, type TimerResolution } from './platform/timer-resolution.ts';
+export * from './probe/index.ts';
 export type { ChromeTrace, TraceEvent } from './stats/chrome-trace.ts';
 export { compareFrameRates, type FrameRateChange } from './stats/compare-frame-rates.ts';
 export { FrameStats, type FrameStatsOptions } from './stats/frame-stats.ts';

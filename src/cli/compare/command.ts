@@ -1,0 +1,45 @@
+import { reasonOf } from '../../platform/reason.ts';
+import type { SourceName } from '../../platform/sources/catalog.ts';
+import { listSources } from '../../platform/sources/source-info.ts';
+import { compareSources, DEFAULT_COMPARE_NS } from '../../probe/compare-sources.ts';
+import { checkSource, LONGEST_DURATION_NS, SHORTEST_DURATION_NS } from '../../probe/probe.ts';
+import { seconds } from '../../time/game-time.ts';
+import { type Command, JSON_FLAG } from '../command.ts';
+import { type GivenFlags, numberFlag, numberOf, UsageError } from '../flags.ts';
+import { measureAndReport } from '../reporting.ts';
+import { summarizeSources } from './summary.ts';
+
+const DURATION = numberFlag({
+  name: 'duration',
+  value: 'SECONDS',
+  help: 'how long to measure for in all',
+  least: SHORTEST_DURATION_NS / 1e9,
+  most: LONGEST_DURATION_NS / 1e9,
+  usual: DEFAULT_COMPARE_NS / 1e9,
+});
+
+export const compareCommand: Command = {
+  name: 'compare',
+  summary: "Probe this machine's clock sources, and recommend one.",
+  flags: [
+    { name: 'source', value: 'NAME', help: 'a source to probe; may be repeated (default all)' },
+    DURATION,
+    JSON_FLAG,
+  ],
+  run(given: GivenFlags): Promise<string> {
+    const duration = seconds(numberOf(given, DURATION));
+    const sources = given.get('source')?.map(sourceNamed);
+    return measureAndReport(given, {
+      measure: (onProgress) => compareSources({ sources, duration, onProgress }),
+      summarize: summarizeSources,
+    });
+  },
+};
+
+function sourceNamed(name: string): SourceName {
+  try {
+    return checkSource(name, '--source', listSources());
+  } catch (error) {
+    throw new UsageError(reasonOf(error));
+  }
+}

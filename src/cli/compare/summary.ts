@@ -1,0 +1,115 @@
+import type { CounterFindings, ProbeReport, ProbeResult, Verdict } from '../../probe/report.ts';
+import { formatSpan } from '../../probe/rounding.ts';
+import type { Cell, Note, Summary, Tone } from '../summary.ts';
+
+const TONES: Readonly<Record<Verdict, Tone>> = {
+  good: 'good',
+  coarse: 'warning',
+  unsafe: 'bad',
+  stuck: 'bad',
+};
+const UNKNOWN = '-';
+/** A drift that is known no better than to 1% says nothing. */
+const WIDEST_SHOWN_PPM = 10_000;
+const CALENDAR: readonly (readonly [unit: string, seconds: number])[] = [
+  ['years', 31_557_600],
+  ['days', 86_400],
+  ['hours', 3600],
+  ['min', 60],
+];
+
+export function summarizeSources(report: ProbeReport): Summary {
+  const { machine, reference, sources, unavailable, recommended } = report;
+  const figures = ['read', 'step', 'nominal', 'back', 'drift (ppm)', 'wraps in'];
+  return {
+    title: 'Clock sources',
+    machine,
+    columns: [
+      { heading: 'source', align: 'left' },
+      ...figures.map((heading) => ({ heading, align: 'right' }) as const),
+      { heading: 'verdict', align: 'left' },
+    ],
+    rows: sources.map(rowOf),
+    notes: [
+      [
+        ['read', 'the cost of one now()'],
+        ['step', 'as seen, beside the nominal one; ≤ where reads are too slow to show a finer one'],
+        ['back', 'backward steps'],
+        ['drift', `against ${reference}; 1 ppm is 3.6 ms in an hour`],
+      ],
+      sources.flatMap(remarksOn),
+      describeMissing(unavailable),
+      [['Recommended', recommended ?? 'none: each of these is a wall clock, unsafe or stuck']],
+    ],
+  };
+}
+
+function rowOf(result: ProbeResult): Cell[] {
+  const { resolutionNs, verdict } = result;
+  const bound = result.resolutionLimitedByReads ? '≤ ' : '';
+  const texts = [
+    result.name,
+    formatSpan(result.readCostNs),
+    resolutionNs === null ? UNKNOWN : bound + formatSpan(resolutionNs),
+    formatSpan(result.nominalResolutionNs),
+    String(result.backwardSteps),
+    formatDrift(result.driftPpm, result.driftUncertaintyPpm),
+    formatWrap(result.wrapsInSeconds),
+  ];
+  const judged: Cell = result.wallClock
+    ? { text: `${verdict}, wall clock`, tone: verdict === 'good' ? 'warning' : TONES[verdict] }
+    : { text: verdict, tone: TONES[verdict] };
+  return [...texts.map((text) => ({ text })), judged];
+}
+
+/** With no more decimals than the uncertainty warrants. */
+function formatDrift(ppm: number | null, uncertaintyPpm: number | null): string {
+  if (ppm === null || uncertaintyPpm === null) return UNKNOWN;
+  if (uncertaintyPpm > Math.max(WIDEST_SHOWN_PPM, Math.abs(ppm))) return UNKNOWN;
+  const decimals = [10, 1].filter((limit) => uncertaintyPpm < limit).length;
+  const size = Math.abs(ppm).toFixed(decimals);
+  const sign = ppm < 0 ? '-' : '+';
+  const uncertainty = Math.ceil(uncertaintyPpm * 10 ** decimals) / 10 ** decimals;
+  return `${Number(size) === 0 ? '' : sign}${size} ± ${uncertainty.toFixed(decimals)}`;
+}
+
+function formatWrap(seconds: number | null): string {
+  if (seconds === null) return 'never';
+  const [unit, length] = CALENDAR.find(([, length]) => seconds >= 2 * length) ?? ['s', 1];
+  return `${Math.floor(seconds / length)} ${unit}`;
+}
+
+/** What the table has no column for. */
+function remarksOn(result: ProbeResult): Note[] {
+  const { name, verdict, reasons, counter, resolutionNs, unraisedResolutionNs } = result;
+  const remarks = TONES[verdict] === 'bad' ? [...reasons] : [];
+  if (counter !== null && remarks.length === 0) {
+    remarks.push(...describeCounter(counter), ...reasons.slice(1));
+  }
+  if (resolutionNs !== null && unraisedResolutionNs !== null) {
+    const [raised, unraised] = [resolutionNs, unraisedResolutionNs].map(formatSpan);
+    remarks.push(`steps of ${raised} with timeBeginPeriod, and ${unraised} without`);
+  }
+  return remarks.map((remark, index) => [index === 0 ? name : '', remark]);
+}
+
+function describeCounter(counter: CounterFindings): string[] {
+  const { cores, coreSkewNs, coreSkewUncertaintyNs, loadShiftPpm, loadShiftUncertaintyPpm } =
+    counter;
+  const shift = formatDrift(loadShiftPpm, loadShiftUncertaintyPpm);
+  return [
+    coreSkewNs === null
+      ? 'not compared between cores: a thread could not be pinned to two'
+      : `${cores} cores agree to within ${formatSpan(coreSkewNs + (coreSkewUncertaintyNs ?? 0))}`,
+    shift === UNKNOWN
+      ? 'timed too briefly to compare its rate idle and under load'
+      : `its rate under load differs from idle by ${shift} ppm`,
+  ];
+}
+
+function describeMissing(unavailable: ProbeReport['unavailable']): Note[] {
+  return [...new Set(unavailable.map(({ reason }) => reason))].map((reason, index) => {
+    const names = unavailable.filter((source) => source.reason === reason).map(({ name }) => name);
+    return [index === 0 ? 'Not available' : '', `${names.join(', ')}: ${reason}`];
+  });
+}

@@ -1,0 +1,82 @@
+import type { CoreSample } from '../platform/addon.ts';
+import { type Drift, fitDrift } from './drift.ts';
+import { takePairing } from './pairing.ts';
+import type { CounterFindings } from './report.ts';
+import { type Rig, SLICE_NS } from './rig.ts';
+import { rounded } from './rounding.ts';
+import type { StepTally } from './step-tally.ts';
+
+/** Long enough for a core to fall asleep, short enough to answer an abort. */
+const LONGEST_NAP_MS = 50;
+
+export interface CounterCheck {
+  readonly tally: StepTally;
+  readonly nsPerCount: number;
+  /** How long to spend idle, and then as long busy. */
+  readonly phaseNs: number;
+  readonly referenceStepNs: number;
+}
+
+export async function checkCpuCounter(check: CounterCheck, rig: Rig): Promise<CounterFindings> {
+  const { tally, nsPerCount, phaseNs, referenceStepNs } = check;
+  tally.watch(rig);
+  const stepsNs = (tally.stepNs ?? 0) + referenceStepNs;
+  const rateWhile = async (pass: (leftNs: number) => Promise<void>): Promise<Drift> => {
+    const first = takePairing(tally, rig);
+    const leftNs = (): number => first.atNs + phaseNs - rig.nowNs();
+    do await pass(leftNs());
+    while (leftNs() > 0);
+    return fitDrift([first, takePairing(tally, rig)], stepsNs);
+  };
+  const idle = await rateWhile((leftNs) => rig.rest(Math.min(leftNs / 1e6, LONGEST_NAP_MS)));
+  const busy = await rateWhile(() => {
+    const untilNs = rig.nowNs() + SLICE_NS;
+    while (rig.nowNs() < untilNs);
+    return rig.rest(0);
+  });
+  return {
+    ...(await compareCores(nsPerCount, stepsNs, rig)),
+    loadShiftPpm: rounded(busy.ppm - idle.ppm),
+    loadShiftUncertaintyPpm: rounded(busy.uncertaintyPpm + idle.uncertaintyPpm),
+  };
+}
+
+async function compareCores(
+  nsPerCount: number,
+  stepsNs: number,
+  { addon, rest }: Rig,
+): Promise<Pick<CounterFindings, 'cores' | 'coreSkewNs' | 'coreSkewUncertaintyNs'>> {
+  const [home, ...others] = addon?.listCores() ?? [];
+  const leads = home === undefined ? [] : [{ counts: 0, slackCounts: 0 }];
+  for (const core of others) {
+    const [before, sample, after] = [home, core, home].map((at) => addon?.sampleCore(at as number));
+    if (before && sample && after) leads.push(leadOver(before, sample, after));
+    await rest(0);
+  }
+  const cores = leads.length;
+  if (cores < 2) return { cores, coreSkewNs: null, coreSkewUncertaintyNs: null };
+  const behind = leads.reduce((least, lead) => (lead.counts < least.counts ? lead : least));
+  const ahead = leads.reduce((most, lead) => (lead.counts >= most.counts ? lead : most));
+  const slackNs = (ahead.slackCounts + behind.slackCounts) * nsPerCount;
+  return {
+    cores,
+    coreSkewNs: rounded((ahead.counts - behind.counts) * nsPerCount),
+    coreSkewUncertaintyNs: rounded(slackNs + 2 * stepsNs),
+  };
+}
+
+/**
+ * How far a sample is ahead of the line through two from another core. Interpolating keeps an error
+ * in the counter's frequency out of it, however long a busy core made the sampler wait.
+ */
+function leadOver(
+  before: CoreSample,
+  sample: CoreSample,
+  after: CoreSample,
+): { counts: number; slackCounts: number } {
+  const share = Number(sample.osNs - before.osNs) / Math.max(Number(after.osNs - before.osNs), 1);
+  return {
+    counts: Number(sample.count - before.count) - share * Number(after.count - before.count),
+    slackCounts: (sample.spreadCounts + Math.max(before.spreadCounts, after.spreadCounts)) / 2,
+  };
+}

@@ -1,0 +1,100 @@
+import { CostMeter } from './cost-meter.ts';
+import { checkCpuCounter } from './cpu-counter.ts';
+import { fitDrift } from './drift.ts';
+import { type Pairing, takePairing } from './pairing.ts';
+import type { CounterFindings, Findings, Series } from './report.ts';
+import type { Rig } from './rig.ts';
+import { rounded } from './rounding.ts';
+import { type Point, traceStaircase } from './staircase.ts';
+import { StepTally } from './step-tally.ts';
+import type { Subject } from './subject.ts';
+
+/** Enough for a plot, and it bounds the size of a report however long the probe. */
+const PAIRINGS = 100;
+
+/** Gathers the findings on one clock, a short visit at a time. */
+export class Examination {
+  readonly #subject: Subject;
+  readonly #rig: Rig;
+  readonly #referenceStepNs: number;
+  readonly #tally: StepTally;
+  readonly #meter: CostMeter;
+  readonly #pairings: Pairing[] = [];
+  #counter: CounterFindings | null = null;
+
+  constructor(subject: Subject, rig: Rig, referenceStepNs: number) {
+    this.#subject = subject;
+    this.#rig = rig;
+    this.#referenceStepNs = referenceStepNs;
+    this.#tally = new StepTally(subject.count, subject.nsPerCount);
+    this.#meter = new CostMeter(subject.clock, rig, referenceStepNs);
+  }
+
+  get stepsSeen(): number {
+    return this.#tally.forwardSteps;
+  }
+
+  /** Does nothing unless the clock is the CPU counter. */
+  async checkCounter(phaseNs: number): Promise<void> {
+    const { info, nsPerCount } = this.#subject;
+    if (info?.name !== 'tsc') return;
+    this.#counter = await checkCpuCounter(
+      { tally: this.#tally, nsPerCount, phaseNs, referenceStepNs: this.#referenceStepNs },
+      this.#rig,
+    );
+  }
+
+  /** `spanNs` is how long the visits are expected to go on for in all. */
+  visit(spanNs: number): void {
+    const tally = this.#tally;
+    this.#meter.measure((ticks) => {
+      // A source is judged by its own counter, which is in another unit.
+      if (this.#subject.info === undefined) for (const reading of ticks) tally.add(reading);
+    });
+    tally.watch(this.#rig, this.#meter.batchReads);
+    const latest = this.#pairings.at(-1);
+    if (latest === undefined || this.#rig.nowNs() - latest.atNs >= spanNs / PAIRINGS) {
+      this.#pairings.push(takePairing(tally, this.#rig));
+    }
+  }
+
+  async conclude(): Promise<Omit<Findings, 'unraisedResolutionNs'>> {
+    const tally = this.#tally;
+    const pairings = [...this.#pairings, takePairing(tally, this.#rig)];
+    const stairs = await traceStaircase(tally, pairings, this.#rig);
+    const { info, nsPerCount } = this.#subject;
+    const { stepNs } = tally;
+    const drift = stepNs === null ? null : fitDrift(pairings, stepNs + this.#referenceStepNs);
+    return {
+      name: info?.name ?? 'clock',
+      api: info?.api ?? null,
+      wallClock: info?.monotonic === false,
+      readCostNs: rounded(this.#meter.costNs),
+      nominalResolutionNs: rounded(nsPerCount),
+      resolutionNs: stepNs && rounded(stepNs),
+      resolutionLimitedByReads: tally.limitedByReads,
+      reads: tally.reads,
+      backwardSteps: tally.backwardSteps,
+      longestBackwardStepNs: rounded(tally.longestBackwardStepNs),
+      driftPpm: drift && rounded(drift.ppm),
+      driftUncertaintyPpm: drift && rounded(drift.uncertaintyPpm),
+      wanderNs: rounded(drift?.wanderNs ?? 0),
+      wrapsInSeconds: secondsUntilWrap(this.#subject),
+      counter: this.#counter,
+      staircase: seriesOf(stairs),
+      offsets: seriesOf(pairings.map(({ atNs, valueNs }) => ({ atNs, valueNs: valueNs - atNs }))),
+    };
+  }
+}
+
+function secondsUntilWrap({ info, count, nsPerCount }: Subject): number | null {
+  if (!info?.wrapPeriod) return null;
+  const countsLeft = 2n ** BigInt(info.counterBits) - BigInt.asUintN(info.counterBits, count());
+  return rounded((Number(countsLeft) * nsPerCount) / 1e9);
+}
+
+function seriesOf(points: readonly Point[]): Series {
+  const fromFirst = (key: keyof Point): number[] =>
+    points.map((point) => Math.round(point[key] - (points[0] as Point)[key]) + 0);
+  return { atNs: fromFirst('atNs'), valueNs: fromFirst('valueNs') };
+}

@@ -1,0 +1,88 @@
+import type { Clock } from '../clock/clock.ts';
+import type { SourceName } from '../platform/sources/catalog.ts';
+import { openClock, type SourceClock } from '../platform/sources/open-clock.ts';
+import { Examination } from './examination.ts';
+import type { Findings } from './report.ts';
+import type { Rig } from './rig.ts';
+import { rounded } from './rounding.ts';
+import { quickStepNs } from './step-tally.ts';
+import { subjectOf } from './subject.ts';
+
+/** How long a clock may take to show two steps: `time` takes one a second. */
+export const PATIENCE_NS = 2.5e9;
+/** The first visits run before the engine has optimized the loops. */
+const LEAST_ROUNDS = 10;
+/** Leaves the thread idle for some of the time, which gives the OS cause to move it between cores. */
+const REST_MS = 2;
+/** The share of the duration that the CPU counter is timed for while idle, and again while busy. */
+const COUNTER_PHASE_SHARE = 0.05;
+
+export interface Plan {
+  readonly durationNs: number;
+  readonly onProgress?: ((fraction: number) => void) | undefined;
+}
+
+/** Opens the sources that are given by name, and closes them again however it ends. */
+export async function measure(
+  targets: readonly (SourceName | Clock)[],
+  plan: Plan,
+  rig: Rig,
+  open: (name: SourceName) => SourceClock = openClock,
+): Promise<Findings[]> {
+  await rig.rest(0);
+  // First, because opening that source raises the resolution.
+  const unraisedNs = targets.includes('timegettime') ? await unraisedStepNs(rig) : null;
+  const opened: SourceClock[] = [];
+  try {
+    const clocks = targets.map((target) => {
+      if (typeof target !== 'string') return target;
+      const clock = open(target);
+      opened.push(clock);
+      return clock;
+    });
+    return (await examine(clocks, plan, rig)).map((findings) => ({
+      ...findings,
+      unraisedResolutionNs: findings.name === 'timegettime' ? unraisedNs : null,
+    }));
+  } finally {
+    for (const clock of opened) clock.close();
+  }
+}
+
+/** The clocks take turns, so that all meet the same machine and each has the whole duration. */
+async function examine(
+  clocks: readonly Clock[],
+  { durationNs, onProgress }: Plan,
+  rig: Rig,
+): Promise<Omit<Findings, 'unraisedResolutionNs'>[]> {
+  const startNs = rig.nowNs();
+  const referenceStepNs = (await quickStepNs(() => BigInt(rig.nowNs()), 1, rig)) ?? 0;
+  const all = clocks.map((clock) => new Examination(subjectOf(clock), rig, referenceStepNs));
+  const openedNs = rig.nowNs();
+  for (const examination of all) await examination.checkCounter(durationNs * COUNTER_PHASE_SHARE);
+
+  for (let round = 1, done = false; !done; round++) {
+    // Read before the visits, so that each clock gets one more look after the time is up.
+    const atNs = rig.nowNs();
+    for (const examination of all) {
+      examination.visit(Math.max(durationNs, atNs - startNs));
+      await rig.rest(0);
+    }
+    const waiting = all.some(({ stepsSeen }) => stepsSeen < 2);
+    const endNs = Math.max(startNs + durationNs, waiting ? openedNs + PATIENCE_NS : 0);
+    done = round >= LEAST_ROUNDS && atNs >= endNs;
+    onProgress?.(Math.min((atNs - startNs) / durationNs, 0.99));
+    await rig.rest(REST_MS);
+  }
+  const findings = [];
+  for (const examination of all) findings.push(await examination.conclude());
+  onProgress?.(1);
+  return findings;
+}
+
+async function unraisedStepNs(rig: Rig): Promise<number | null> {
+  if (rig.addon === undefined || rig.addon.timerResolutionHolders() > 0) return null;
+  const { raw, frequency, close } = rig.addon.openSource('timegettime-unraised');
+  const stepNs = await quickStepNs(raw, 1e9 / frequency, rig).finally(close);
+  return stepNs && rounded(stepNs);
+}

@@ -1,0 +1,96 @@
+// A stored format: plain JSON, with no NaN, Infinity, bigint or undefined.
+
+import type { Machine } from '../platform/platform.ts';
+import type { SourceName } from '../platform/sources/catalog.ts';
+
+/**
+ * `'stuck'` never moved. `'unsafe'` went back, jumped, ran at a wrong or changing rate, or differs
+ * between cores. `'coarse'` is sound, with a step of 0.5 ms or more. The rest are `'good'`.
+ */
+export type Verdict = 'good' | 'coarse' | 'unsafe' | 'stuck';
+
+/** How far a clock had moved, or strayed, at each of some moments. */
+export interface Series {
+  /** The moments, on the reference clock, from the first. */
+  readonly atNs: readonly number[];
+  /** The value at each. */
+  readonly valueNs: readonly number[];
+}
+
+/** The checks that only the CPU counter needs. */
+export interface CounterFindings {
+  /** How many cores were compared; 0 where a thread cannot be pinned to one. */
+  readonly cores: number;
+  /** How far apart the counter is on the two cores that differ most; null with fewer than two. */
+  readonly coreSkewNs: number | null;
+  /** The most that `coreSkewNs` can be off by. */
+  readonly coreSkewUncertaintyNs: number | null;
+  /** How much faster it ran while the thread was busy than while it was idle. */
+  readonly loadShiftPpm: number;
+  /** The most that `loadShiftPpm` can be off by. */
+  readonly loadShiftUncertaintyPpm: number;
+}
+
+/** What was measured of one clock. */
+export interface Findings {
+  /** The source's name, or "clock" for any other `Clock`. */
+  readonly name: string;
+  /** The instruction or call that it reads; null if it is not one of the machine's sources. */
+  readonly api: string | null;
+  /** Whether it is a source that can be set back. */
+  readonly wallClock: boolean;
+  /** One `now()`, in the quickest batch of calls. */
+  readonly readCostNs: number;
+  /** One count of its counter: the step that it claims. */
+  readonly nominalResolutionNs: number;
+  /** The step that it was seen to take; null if it took none in 2.5 s. */
+  readonly resolutionNs: number | null;
+  /** It moved between any two reads, so its true step may be finer than `resolutionNs`. */
+  readonly resolutionLimitedByReads: boolean;
+  /** The step of `timegettime` without `timeBeginPeriod`; null for others, or if that is held. */
+  readonly unraisedResolutionNs: number | null;
+  /** How many readings were checked. */
+  readonly reads: number;
+  /** How many of them were below the one before. */
+  readonly backwardSteps: number;
+  /** The longest of those steps; 0 if there was none. */
+  readonly longestBackwardStepNs: number;
+  /** How much faster it ran than the reference, in millionths; null if it took no step. */
+  readonly driftPpm: number | null;
+  /** The most that `driftPpm` can be off by. */
+  readonly driftUncertaintyPpm: number | null;
+  /** The width of the band around a steady rate that its readings stayed in. */
+  readonly wanderNs: number;
+  /** Until its own counter wraps, which readings do not show; null if it lasts over 292 years. */
+  readonly wrapsInSeconds: number | null;
+  /** For `tsc`; null for others. */
+  readonly counter: CounterFindings | null;
+  /** A few steps in a row: how far it had moved. */
+  readonly staircase: Series;
+  /** Through the whole probe: how far it had got ahead of the reference. */
+  readonly offsets: Series;
+}
+
+/** What was measured of one clock, and what to make of it. It survives a trip through JSON. */
+export interface ProbeResult extends Findings {
+  /** Whether a game can keep time by it. */
+  readonly verdict: Verdict;
+  /** For people: the grounds for the verdict, and then anything else to beware of. Never empty. */
+  readonly reasons: readonly string[];
+}
+
+/** What `compareSources` found. It survives a trip through JSON. */
+export interface ProbeReport {
+  /** Of this format. Fields may be added within a version. */
+  readonly version: 1;
+  /** Where it was measured. */
+  readonly machine: Machine;
+  /** The source that the others were measured against. */
+  readonly reference: 'hrtime' | 'performance';
+  /** One result for each source, in the order asked for. */
+  readonly sources: readonly ProbeResult[];
+  /** The sources that this machine lacks. */
+  readonly unavailable: readonly { readonly name: SourceName; readonly reason: string }[];
+  /** The best of `sources` for a game, never a wall clock; null if none will do. */
+  readonly recommended: SourceName | null;
+}

@@ -1,0 +1,44 @@
+import { nextTurn } from '../clock/next-turn.ts';
+import type { Addon } from '../platform/addon.ts';
+import { platform } from '../platform/platform.ts';
+import { openSource, type SourceInfo } from '../platform/sources/source-info.ts';
+import { timeoutAlarm } from '../platform/waking/timeout-alarm.ts';
+import type { ProbeReport } from './report.ts';
+
+/** All that measuring needs of the machine, so that a test can stand in for it. */
+export interface Rig {
+  /** The reference clock. */
+  readonly nowNs: () => number;
+  /** Lets the event loop run, idle for about this long. Rejects once the probe is aborted. */
+  readonly rest: (spanMs: number) => Promise<void>;
+  readonly addon:
+    | Pick<Addon, 'listCores' | 'sampleCore' | 'openSource' | 'timerResolutionHolders'>
+    | undefined;
+}
+
+/** The thread is held for about this long at a time. */
+export const SLICE_NS = 2e6;
+
+export function referenceAmong(sources: readonly SourceInfo[]): ProbeReport['reference'] {
+  const hasHrtime = sources.some(({ name, available }) => name === 'hrtime' && available);
+  return hasHrtime ? 'hrtime' : 'performance';
+}
+
+export function machineRig(reference: ProbeReport['reference'], signal?: AbortSignal): Rig {
+  const { raw } = openSource(reference);
+  const origin = raw();
+  return {
+    nowNs: (): number => Number(raw() - origin),
+    async rest(spanMs: number): Promise<void> {
+      // Not on the default clock, which may be the one under test.
+      await new Promise<void>((resume) => {
+        if (spanMs <= 0) return nextTurn(resume);
+        const alarm = timeoutAlarm(resume);
+        alarm.keepAlive(true);
+        alarm.arm(spanMs, 'eco');
+      });
+      if (signal?.aborted) throw signal.reason;
+    },
+    addon: platform().loaded.addon,
+  };
+}

@@ -1,0 +1,12 @@
+/** To three decimals, for a report. Never -0, which JSON would bring back as 0. */
+export function rounded(value: number): number {
+  return Math.round(value * 1000) / 1000 + 0;
+}
+
+/** A measured span for people, to three digits: "41.7 ns", "4 ms". */
+export function formatSpan(spanNs: number): string {
+  const shortNs = Number(spanNs.toPrecision(3));
+  const thousands = Math.min(Math.max(Math.floor(Math.log10(Math.abs(shortNs)) / 3), 0), 3);
+  const unit = ['ns', 'µs', 'ms', 's'][thousands];
+  return `${Number((shortNs / 1000 ** thousands).toPrecision(3))} ${unit}`;
+}

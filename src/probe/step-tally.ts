@@ -1,0 +1,104 @@
+import { type Rig, SLICE_NS } from './rig.ts';
+
+/** A missed step reads as a long one, so the true step is among the shortest; the very shortest may be a fluke. */
+const SHORT_STEP_SHARE = 0.05;
+/** Takes in 41 with 42, and 15 with 16, but neither two steps with one nor three with two. */
+const SAME_STEP_RATIO = 1.4;
+/** With fewer repeated readings than this, the reads were too slow to tell the steps apart. */
+const LEAST_REPEAT_SHARE = 0.01;
+const READS_BETWEEN_CHECKS = 32;
+
+/** Reads a counter, and keeps count of how each reading differs from the one before. */
+export class StepTally {
+  reads: number = 0;
+  forwardSteps: number = 0;
+  backwardSteps: number = 0;
+  longestBackwardStepNs: number = 0;
+  readonly #count: () => bigint;
+  readonly #nsPerCount: number;
+  readonly #first: bigint;
+  readonly #timesSeen: Map<number, number> = new Map();
+  readonly #burst: BigInt64Array = new BigInt64Array(READS_BETWEEN_CHECKS);
+  #latest: bigint;
+
+  constructor(count: () => bigint, nsPerCount: number) {
+    this.#count = count;
+    this.#nsPerCount = nsPerCount;
+    this.#first = count();
+    this.#latest = this.#first;
+  }
+
+  /** The typical single step; null before the first. */
+  get stepNs(): number | null {
+    let passed = 0;
+    let longestCounts = Number.POSITIVE_INFINITY;
+    let totalCounts = 0;
+    for (const [counts, times] of [...this.#timesSeen].sort(([a], [b]) => a - b)) {
+      if (counts > longestCounts) break;
+      passed += times;
+      totalCounts += counts * times;
+      if (passed >= this.forwardSteps * SHORT_STEP_SHARE) {
+        longestCounts = Math.min(longestCounts, counts * SAME_STEP_RATIO);
+      }
+    }
+    return passed === 0 ? null : (totalCounts / passed) * this.#nsPerCount;
+  }
+
+  get limitedByReads(): boolean {
+    const repeats = this.reads - this.forwardSteps - this.backwardSteps;
+    const aboveNominal = (this.stepNs ?? 0) > this.#nsPerCount * SAME_STEP_RATIO;
+    return aboveNominal && repeats < this.reads * LEAST_REPEAT_SHARE;
+  }
+
+  /** Takes one reading, and returns how far the counter has moved since the first. */
+  readNs(): number {
+    this.add(this.#count());
+    return Number(this.#latest - this.#first) * this.#nsPerCount;
+  }
+
+  /** Reads back to back, until the counter is seen to step or a slice of time is over. */
+  watch(rig: Rig, mostReadsAtOnce: number = READS_BETWEEN_CHECKS): void {
+    const burst = this.#burst.subarray(0, mostReadsAtOnce);
+    const count = this.#count;
+    const untilNs = rig.nowNs() + SLICE_NS;
+    this.readNs();
+    const stepsBefore = this.forwardSteps;
+    do {
+      for (let index = 0; index < burst.length; index++) burst[index] = count();
+      for (const reading of burst) this.add(reading);
+    } while (this.forwardSteps === stepsBefore && rig.nowNs() < untilNs);
+  }
+
+  add(reading: bigint): void {
+    this.reads++;
+    if (reading === this.#latest) return;
+    const counts = Number(reading - this.#latest);
+    this.#latest = reading;
+    if (counts > 0) {
+      this.forwardSteps++;
+      this.#timesSeen.set(counts, (this.#timesSeen.get(counts) ?? 0) + 1);
+    } else {
+      this.backwardSteps++;
+      this.longestBackwardStepNs = Math.max(this.longestBackwardStepNs, -counts * this.#nsPerCount);
+    }
+  }
+}
+
+/** Enough for one of them to be a single step, even on a busy machine. */
+const QUICK_STEPS = 6;
+const QUICK_PATIENCE_NS = 0.5e9;
+
+/** The step of a counter, from a short look; null if it took none. */
+export async function quickStepNs(
+  count: () => bigint,
+  nsPerCount: number,
+  rig: Rig,
+): Promise<number | null> {
+  const tally = new StepTally(count, nsPerCount);
+  const untilNs = rig.nowNs() + QUICK_PATIENCE_NS;
+  while (tally.forwardSteps < QUICK_STEPS && rig.nowNs() < untilNs) {
+    tally.watch(rig);
+    await rig.rest(0);
+  }
+  return tally.stepNs;
+}
