@@ -27,7 +27,7 @@ export class Examination {
     this.#rig = rig;
     this.#referenceStepNs = referenceStepNs;
     this.#tally = new StepTally(subject.count, subject.nsPerCount);
-    this.#meter = new CostMeter(subject.clock, rig, referenceStepNs);
+    this.#meter = new CostMeter(subject.read, rig, referenceStepNs);
   }
 
   get stepsSeen(): number {
@@ -47,10 +47,7 @@ export class Examination {
   /** `spanNs` is how long the visits are expected to go on for in all. */
   visit(spanNs: number): void {
     const tally = this.#tally;
-    this.#meter.measure((ticks) => {
-      // A source is judged by its own counter, which is in another unit.
-      if (this.#subject.info === undefined) for (const reading of ticks) tally.add(reading);
-    });
+    this.#meter.measure();
     tally.watch(this.#rig, this.#meter.batchReads);
     const latest = this.#pairings.at(-1);
     if (latest === undefined || this.#rig.nowNs() - latest.atNs >= spanNs / PAIRINGS) {
@@ -78,7 +75,7 @@ export class Examination {
       longestBackwardStepNs: rounded(tally.longestBackwardStepNs),
       driftPpm: drift && rounded(drift.ppm),
       driftUncertaintyPpm: drift && rounded(drift.uncertaintyPpm),
-      wanderNs: rounded(drift?.wanderNs ?? 0),
+      wanderNs: rounded(Math.max((drift?.wanderNs ?? 0) - this.#referenceStepNs, 0)),
       wrapsInSeconds: secondsUntilWrap(this.#subject),
       counter: this.#counter,
       staircase: seriesOf(stairs),

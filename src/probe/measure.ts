@@ -1,18 +1,17 @@
 import type { Clock } from '../clock/clock.ts';
 import type { SourceName } from '../platform/sources/catalog.ts';
-import { openClock, type SourceClock } from '../platform/sources/open-clock.ts';
 import { Examination } from './examination.ts';
 import type { Findings } from './report.ts';
 import type { Rig } from './rig.ts';
 import { rounded } from './rounding.ts';
 import { quickStepNs } from './step-tally.ts';
-import { subjectOf } from './subject.ts';
+import { openSubject, type Subject } from './subject.ts';
 
 /** How long a clock may take to show two steps: `time` takes one a second. */
 export const PATIENCE_NS = 2.5e9;
 /** The first visits run before the engine has optimized the loops. */
 const LEAST_ROUNDS = 10;
-/** Leaves the thread idle for some of the time, which gives the OS cause to move it between cores. */
+/** An idle spell gives the OS cause to move the thread to another core. */
 const REST_MS = 2;
 /** The share of the duration that the CPU counter is timed for while idle, and again while busy. */
 const COUNTER_PHASE_SHARE = 0.05;
@@ -27,37 +26,32 @@ export async function measure(
   targets: readonly (SourceName | Clock)[],
   plan: Plan,
   rig: Rig,
-  open: (name: SourceName) => SourceClock = openClock,
+  open: typeof openSubject = openSubject,
 ): Promise<Findings[]> {
   await rig.rest(0);
   // First, because opening that source raises the resolution.
   const unraisedNs = targets.includes('timegettime') ? await unraisedStepNs(rig) : null;
-  const opened: SourceClock[] = [];
+  const subjects: Subject[] = [];
   try {
-    const clocks = targets.map((target) => {
-      if (typeof target !== 'string') return target;
-      const clock = open(target);
-      opened.push(clock);
-      return clock;
-    });
-    return (await examine(clocks, plan, rig)).map((findings) => ({
+    for (const target of targets) subjects.push(open(target));
+    return (await examine(subjects, plan, rig)).map((findings) => ({
       ...findings,
       unraisedResolutionNs: findings.name === 'timegettime' ? unraisedNs : null,
     }));
   } finally {
-    for (const clock of opened) clock.close();
+    for (const { close } of subjects) close?.();
   }
 }
 
 /** The clocks take turns, so that all meet the same machine and each has the whole duration. */
 async function examine(
-  clocks: readonly Clock[],
+  subjects: readonly Subject[],
   { durationNs, onProgress }: Plan,
   rig: Rig,
 ): Promise<Omit<Findings, 'unraisedResolutionNs'>[]> {
   const startNs = rig.nowNs();
   const referenceStepNs = (await quickStepNs(() => BigInt(rig.nowNs()), 1, rig)) ?? 0;
-  const all = clocks.map((clock) => new Examination(subjectOf(clock), rig, referenceStepNs));
+  const all = subjects.map((subject) => new Examination(subject, rig, referenceStepNs));
   const openedNs = rig.nowNs();
   for (const examination of all) await examination.checkCounter(durationNs * COUNTER_PHASE_SHARE);
 

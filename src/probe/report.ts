@@ -39,7 +39,7 @@ export interface Findings {
   readonly api: string | null;
   /** Whether it is a source that can be set back. */
   readonly wallClock: boolean;
-  /** One `now()`, in the quickest batch of calls. */
+  /** One read in the quickest batch: as by `nowMs()` for a name, and of `now()` for a `Clock`. */
   readonly readCostNs: number;
   /** One count of its counter: the step that it claims. */
   readonly nominalResolutionNs: number;

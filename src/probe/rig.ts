@@ -3,6 +3,7 @@ import type { Addon } from '../platform/addon.ts';
 import { platform } from '../platform/platform.ts';
 import { openSource, type SourceInfo } from '../platform/sources/source-info.ts';
 import { timeoutAlarm } from '../platform/waking/timeout-alarm.ts';
+import { compileLoop, type ReadLoop, sharedLoop } from './read-loop.ts';
 import type { ProbeReport } from './report.ts';
 
 /** All that measuring needs of the machine, so that a test can stand in for it. */
@@ -11,6 +12,7 @@ export interface Rig {
   readonly nowNs: () => number;
   /** Lets the event loop run, idle for about this long. Rejects once the probe is aborted. */
   readonly rest: (spanMs: number) => Promise<void>;
+  readonly createLoop: () => ReadLoop;
   readonly addon:
     | Pick<Addon, 'listCores' | 'sampleCore' | 'openSource' | 'timerResolutionHolders'>
     | undefined;
@@ -39,6 +41,8 @@ export function machineRig(reference: ProbeReport['reference'], signal?: AbortSi
       });
       if (signal?.aborted) throw signal.reason;
     },
+    // A page's security policy would report the attempt, and it has no native reads to be fair to.
+    createLoop: platform().os === 'browser' ? (): ReadLoop => sharedLoop : compileLoop,
     addon: platform().loaded.addon,
   };
 }

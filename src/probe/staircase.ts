@@ -4,7 +4,9 @@ import type { StepTally } from './step-tally.ts';
 
 export type Point = Pick<Pairing, 'atNs' | 'valueNs'>;
 
-const STAIRS = 8;
+const STAIRS = 6;
+/** How long to keep trying for a run of steps with none missed, on a busy machine. */
+const PATIENCE_NS = 150e6;
 /** A longer step shows well enough in the pairings, and would take long to trace. */
 const LONGEST_TRACED_STEP_NS = 20e6;
 
@@ -21,30 +23,40 @@ export async function traceStaircase(
       index === last || valueNs !== pairings[index - 1]?.valueNs;
     return pairings.filter(moved).slice(0, STAIRS + 1);
   }
-  // For at least a slice, so that a fine clock offers many runs to choose an uninterrupted one from.
-  const points = await recordSteps(tally, Math.max(stepNs * (STAIRS + 1.5), SLICE_NS), rig);
+  const points: Point[] = [];
+  const untilNs = rig.nowNs() + PATIENCE_NS;
+  let run: Point[];
+  do {
+    recordSlice(points, tally, rig);
+    await rig.rest(0);
+    run = quickestRun(points);
+  } while (!isWhole(run, stepNs) && rig.nowNs() < untilNs);
+  return run;
+}
+
+function recordSlice(points: Point[], tally: StepTally, rig: Rig): void {
+  const untilNs = rig.nowNs() + SLICE_NS;
+  for (let atNs = 0; atNs < untilNs; ) {
+    const valueNs = tally.readNs();
+    atNs = rig.nowNs();
+    if (valueNs !== points.at(-1)?.valueNs) points.push({ atNs, valueNs });
+  }
+}
+
+function quickestRun(points: readonly Point[]): Point[] {
   const lengthNs = (start: number): number =>
     (points[start + STAIRS] as Point).atNs - (points[start] as Point).atNs;
   // The first point is not at a step.
-  let best = points.length > STAIRS + 1 ? 1 : 0;
+  let best = points.length > 1 ? 1 : 0;
   for (let start = best; start + STAIRS < points.length; start++) {
     if (lengthNs(start) < lengthNs(best)) best = start;
   }
   return points.slice(best, best + STAIRS + 1);
 }
 
-async function recordSteps(tally: StepTally, spanNs: number, rig: Rig): Promise<Point[]> {
-  const points: Point[] = [];
-  let atNs = rig.nowNs();
-  const untilNs = atNs + spanNs;
-  while (atNs < untilNs) {
-    const sliceEndNs = Math.min(atNs + SLICE_NS, untilNs);
-    while (atNs < sliceEndNs) {
-      const valueNs = tally.readNs();
-      atNs = rig.nowNs();
-      if (valueNs !== points.at(-1)?.valueNs) points.push({ atNs, valueNs });
-    }
-    await rig.rest(0);
-  }
-  return points;
+/** A fine clock has steps missed in any run, but one slice holds many runs to choose from. */
+function isWhole(run: readonly Point[], stepNs: number): boolean {
+  if (run.length <= STAIRS) return false;
+  const riseNs = (run[STAIRS] as Point).valueNs - (run[0] as Point).valueNs;
+  return riseNs < Math.max(stepNs * (STAIRS + 0.5), SLICE_NS);
 }

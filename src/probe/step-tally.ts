@@ -1,6 +1,6 @@
 import { type Rig, SLICE_NS } from './rig.ts';
 
-/** A missed step reads as a long one, so the true step is among the shortest; the very shortest may be a fluke. */
+/** Missed steps read as long ones, so the true step is among the shortest, flukes aside. */
 const SHORT_STEP_SHARE = 0.05;
 /** Takes in 41 with 42, and 15 with 16, but neither two steps with one nor three with two. */
 const SAME_STEP_RATIO = 1.4;
@@ -52,7 +52,7 @@ export class StepTally {
 
   /** Takes one reading, and returns how far the counter has moved since the first. */
   readNs(): number {
-    this.add(this.#count());
+    this.#add(this.#count());
     return Number(this.#latest - this.#first) * this.#nsPerCount;
   }
 
@@ -65,11 +65,11 @@ export class StepTally {
     const stepsBefore = this.forwardSteps;
     do {
       for (let index = 0; index < burst.length; index++) burst[index] = count();
-      for (const reading of burst) this.add(reading);
+      for (const reading of burst) this.#add(reading);
     } while (this.forwardSteps === stepsBefore && rig.nowNs() < untilNs);
   }
 
-  add(reading: bigint): void {
+  #add(reading: bigint): void {
     this.reads++;
     if (reading === this.#latest) return;
     const counts = Number(reading - this.#latest);

@@ -1,20 +1,32 @@
 import type { Clock } from '../clock/clock.ts';
+import type { SourceName } from '../platform/sources/catalog.ts';
 import type { SourceClock } from '../platform/sources/open-clock.ts';
-import type { SourceInfo } from '../platform/sources/source-info.ts';
+import { describeSource, openSource, type SourceInfo } from '../platform/sources/source-info.ts';
 
 /** A clock under test. It is only ever read: nothing waits on it. */
 export interface Subject {
-  readonly clock: Pick<Clock, 'now'>;
   /** Absent unless it is one of the machine's sources. */
   readonly info: SourceInfo | undefined;
+  /** The call whose cost is measured. */
+  readonly read: () => unknown;
   /** The source's own counter, which shows the faults that `now()` hides; else the ticks. */
   readonly count: () => bigint;
   readonly nsPerCount: number;
+  readonly close?: (() => void) | undefined;
 }
 
-export function subjectOf(clock: Clock): Subject {
-  const source = clock as SourceClock;
+/** Closing the subject leaves a clock that was passed in open. */
+export function openSubject(target: SourceName | Clock): Subject {
+  if (typeof target === 'string') {
+    // Not openClock(): the cost to report is what nowMs() would have on this source.
+    const { nowMs, raw, frequency, close } = openSource(target);
+    const info = describeSource(target, frequency);
+    return { info, read: nowMs, count: raw, nsPerCount: 1e9 / frequency, close };
+  }
+  const read = (): unknown => target.now();
+  const source = target as SourceClock;
   const frequency = typeof source.raw === 'function' && source.info?.frequency;
-  if (!frequency) return { clock, info: undefined, count: () => clock.now().ticks, nsPerCount: 1 };
-  return { clock, info: source.info, count: () => source.raw(), nsPerCount: 1e9 / frequency };
+  return frequency
+    ? { info: source.info, read, count: () => source.raw(), nsPerCount: 1e9 / frequency }
+    : { info: undefined, read, count: () => target.now().ticks, nsPerCount: 1 };
 }
