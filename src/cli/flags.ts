@@ -62,6 +62,15 @@ export function numberFlag(flag: NumberFlag): NumberFlag {
   };
 }
 
+export function durationFlag(limits: Omit<NumberFlag, keyof Flag>): NumberFlag {
+  return numberFlag({
+    name: 'duration',
+    value: 'SECONDS',
+    help: 'how long to measure for in all',
+    ...limits,
+  });
+}
+
 export function numberOf(given: GivenFlags, { name, least, most, usual }: NumberFlag): number {
   const text = given.get(name)?.at(-1);
   const value = Number(text ?? usual);

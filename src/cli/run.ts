@@ -5,8 +5,9 @@ import { compareCommand } from './compare/command.ts';
 import { doctorCommand } from './doctor.ts';
 import { type Flag, parseFlags, UsageError } from './flags.ts';
 import { commandHelp, programHelp } from './help.ts';
+import { pacingCommand } from './pacing/command.ts';
 
-const COMMANDS: readonly Command[] = [compareCommand, doctorCommand];
+const COMMANDS: readonly Command[] = [compareCommand, pacingCommand, doctorCommand];
 
 const COMMON_FLAGS: readonly Flag[] = [
   { name: 'help', short: 'h', help: 'print this help' },

@@ -28,3 +28,7 @@ export function describeMachine({ os, release, arch, cpu, cores, runtime }: Mach
   const processors = `${cores} ${cores === 1 ? 'core' : 'cores'}`;
   return [`${os} ${release} ${arch}`.trim(), cpu, processors, runtime].filter(Boolean).join(', ');
 }
+
+export function columnsOfFigures(headings: readonly string[]): Column[] {
+  return headings.map((heading) => ({ heading, align: 'right' }));
+}

@@ -5,14 +5,12 @@ import { compareSources, DEFAULT_COMPARE_NS } from '../../probe/compare-sources.
 import { checkSource, LONGEST_DURATION_NS, SHORTEST_DURATION_NS } from '../../probe/probe.ts';
 import { seconds } from '../../time/game-time.ts';
 import { type Command, JSON_FLAG } from '../command.ts';
-import { type GivenFlags, numberFlag, numberOf, UsageError } from '../flags.ts';
-import { measureAndReport } from '../reporting.ts';
+import { durationFlag, type GivenFlags, numberOf, UsageError } from '../flags.ts';
+import { HTML_FLAG, measureAndReport } from '../reporting.ts';
+import { plotSources } from './plots.ts';
 import { summarizeSources } from './summary.ts';
 
-const DURATION = numberFlag({
-  name: 'duration',
-  value: 'SECONDS',
-  help: 'how long to measure for in all',
+const DURATION = durationFlag({
   least: SHORTEST_DURATION_NS / 1e9,
   most: LONGEST_DURATION_NS / 1e9,
   usual: DEFAULT_COMPARE_NS / 1e9,
@@ -25,6 +23,7 @@ export const compareCommand: Command = {
     { name: 'source', value: 'NAME', help: 'a source to probe; may be repeated (default all)' },
     DURATION,
     JSON_FLAG,
+    HTML_FLAG,
   ],
   run(given: GivenFlags): Promise<string> {
     const duration = seconds(numberOf(given, DURATION));
@@ -32,6 +31,7 @@ export const compareCommand: Command = {
     return measureAndReport(given, {
       measure: (onProgress) => compareSources({ sources, duration, onProgress }),
       summarize: summarizeSources,
+      plot: plotSources,
     });
   },
 };

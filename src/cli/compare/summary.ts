@@ -1,6 +1,6 @@
 import type { CounterFindings, ProbeReport, ProbeResult, Verdict } from '../../probe/report.ts';
 import { formatSpan } from '../../probe/rounding.ts';
-import type { Cell, Note, Summary, Tone } from '../summary.ts';
+import { type Cell, columnsOfFigures, type Note, type Summary, type Tone } from '../summary.ts';
 
 const TONES: Readonly<Record<Verdict, Tone>> = {
   good: 'good',
@@ -20,19 +20,18 @@ const CALENDAR: readonly (readonly [unit: string, seconds: number])[] = [
 
 export function summarizeSources(report: ProbeReport): Summary {
   const { machine, reference, sources, unavailable, recommended } = report;
-  const figures = ['read', 'step', 'nominal', 'back', 'drift (ppm)', 'wraps in'];
   return {
     title: 'Clock sources',
     machine,
     columns: [
       { heading: 'source', align: 'left' },
-      ...figures.map((heading) => ({ heading, align: 'right' }) as const),
+      ...columnsOfFigures(['read', 'step', 'nominal', 'back', 'drift (ppm)', 'wraps in']),
       { heading: 'verdict', align: 'left' },
     ],
     rows: sources.map(rowOf),
     notes: [
       [
-        ['read', 'the cost of one now()'],
+        ['read', 'the cost of one read'],
         ['step', 'as seen, beside the nominal one; ≤ where reads are too slow to show a finer one'],
         ['back', 'backward steps'],
         ['drift', `against ${reference}; 1 ppm is 3.6 ms in an hour`],
