@@ -10,7 +10,7 @@ import { HOST_BINDING, HOST_BINDING_FLAG } from './prebuilds/host-binding.ts';
 import { TARGETS, type Target } from './prebuilds/targets.ts';
 import { tool } from './tools/tool.ts';
 
-const WARNINGS = ['-Wall', '-Wextra', '-Wconversion', '-Wshadow'];
+const LANGUAGE = ['-fno-exceptions', '-Wall', '-Wextra', '-Wconversion', '-Wshadow'];
 
 // A file is checked for the first of these that builds it. With macOS on arm64 first, the shared
 // files bring in that processor's counter; Linux's own bring in x64's.
@@ -72,7 +72,7 @@ const queue = tidied.entries();
 await Promise.all(
   Array.from({ length: availableParallelism() }, async (): Promise<void> => {
     for (const [file, flags] of queue) {
-      await lint(tool('clang-tidy-22'), ['--quiet', file, '--', ...flags, ...WARNINGS]);
+      await lint(tool('clang-tidy-22'), ['--quiet', file, '--', ...flags, ...LANGUAGE]);
     }
   }),
 );

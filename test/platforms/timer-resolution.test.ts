@@ -1,18 +1,31 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { tool } from '../../scripts/tools/tool.ts';
 import { wineSettings } from '../../scripts/tools/wine.ts';
-import { installProject, pack } from './consumer.ts';
-import { succeed } from './execute.ts';
+import { CLI, installProject, pack } from './consumer.ts';
+import { jsonOf, succeed } from './execute.ts';
+
+let cwd;
+let node;
+beforeAll(async () => {
+  ({ cwd } = await installProject(await pack()));
+  node = [tool('wine'), tool('node-windows')];
+});
+
+it("measures timeGetTime's step with and without a raised resolution", async () => {
+  const command = [...node, CLI, 'compare', '--json', '--source', 'timegettime', '--duration', '1'];
+  const [result] = (await jsonOf(command, { cwd, env: wineSettings() })).sources;
+  expect(result.resolutionNs).toBeGreaterThanOrEqual(1e6);
+  expect(result.unraisedResolutionNs).toBeGreaterThanOrEqual(1e6);
+});
 
 describe('S12 the timer resolution, under Wine', () => {
   let run;
   beforeAll(async () => {
-    const { cwd } = await installProject(await pack());
     // Wine's own trace of the two calls, so that the package's count is not the only witness.
     const traced = ['/v', 'RelayInclude', '/d', 'timeBeginPeriod;timeEndPeriod', '/f'];
     const env = wineSettings();
     await succeed([tool('wine'), 'reg', 'add', 'HKCU\\Software\\Wine\\Debug', ...traced], { env });
-    const command = [tool('wine'), tool('node-windows'), 'hold-timer-resolution.cjs'];
+    const command = [...node, 'hold-timer-resolution.cjs'];
     run = await succeed(command, { cwd, env: { ...env, WINEDEBUG: '-all,+relay' } });
   });
 
