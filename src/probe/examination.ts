@@ -58,9 +58,10 @@ export class Examination {
   async conclude(): Promise<Omit<Findings, 'unraisedResolutionNs'>> {
     const tally = this.#tally;
     const pairings = [...this.#pairings, takePairing(tally, this.#rig)];
+    // Before the staircase, whose reads are not back to back.
+    const { stepNs, limitedByReads } = tally;
     const stairs = await traceStaircase(tally, pairings, this.#rig);
     const { info, nsPerCount } = this.#subject;
-    const { stepNs } = tally;
     const drift = stepNs === null ? null : fitDrift(pairings, stepNs + this.#referenceStepNs);
     return {
       name: info?.name ?? 'clock',
@@ -69,7 +70,7 @@ export class Examination {
       readCostNs: rounded(this.#meter.costNs),
       nominalResolutionNs: rounded(nsPerCount),
       resolutionNs: stepNs && rounded(stepNs),
-      resolutionLimitedByReads: tally.limitedByReads,
+      resolutionLimitedByReads: limitedByReads,
       reads: tally.reads,
       backwardSteps: tally.backwardSteps,
       longestBackwardStepNs: rounded(tally.longestBackwardStepNs),

@@ -15,6 +15,7 @@ const LEAST_ROUNDS = 10;
 const REST_MS = 2;
 /** The share of the duration that the CPU counter is timed for while idle, and again while busy. */
 const COUNTER_PHASE_SHARE = 0.05;
+const LONGEST_COUNTER_PHASE_NS = 250e6;
 
 export interface Plan {
   readonly durationNs: number;
@@ -53,7 +54,9 @@ async function examine(
   const referenceStepNs = (await quickStepNs(() => BigInt(rig.nowNs()), 1, rig)) ?? 0;
   const all = subjects.map((subject) => new Examination(subject, rig, referenceStepNs));
   const openedNs = rig.nowNs();
-  for (const examination of all) await examination.checkCounter(durationNs * COUNTER_PHASE_SHARE);
+  const phaseNs = Math.min(durationNs * COUNTER_PHASE_SHARE, LONGEST_COUNTER_PHASE_NS);
+  onProgress?.(0);
+  for (const examination of all) await examination.checkCounter(phaseNs);
 
   for (let round = 1, done = false; !done; round++) {
     // Read before the visits, so that each clock gets one more look after the time is up.

@@ -1,0 +1,120 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, describe, expect, it } from 'vitest';
+import { sourceNames } from '../../src/platform/sources/catalog.ts';
+import { BACK_ENDS, printed, ROOT, runNode } from './run-node.ts';
+
+const readJson = (path) => JSON.parse(readFileSync(join(ROOT, path), 'utf8'));
+const { bin, version } = readJson('package.json');
+const folder = mkdtempSync(join(tmpdir(), 'tickwright-cli-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+async function outputOf(args, env = {}) {
+  const { stdout, ...rest } = await runNode([bin.tickwright, ...args], env);
+  expect(rest).toEqual({ status: 0, stderr: '' });
+  return stdout;
+}
+
+describe.each(BACK_ENDS)('on the %s back end', (backEnd, env) => {
+  const native = backEnd === 'native';
+
+  it('compare accounts for every source, and finds no fault in a healthy machine', async () => {
+    const report = JSON.parse(await outputOf(['compare', '--json', '--duration', '0.5'], env));
+    const { sources, unavailable, recommended } = report;
+    const names = [...sources, ...unavailable].map(({ name }) => name);
+    expect(names.sort()).toEqual(sourceNames().sort());
+    expect(sources.some(({ name }) => name === 'time')).toBe(native);
+    // The time service may set a wall clock, and only the OS vouches for the bare counter.
+    for (const source of sources.filter(({ wallClock, counter }) => !wallClock && !counter)) {
+      expect(source.verdict, `${source.name}: ${source.reasons}`).toMatch(/good|coarse/);
+    }
+    for (const source of sources) expect(source.resolutionNs, source.name).toBeGreaterThan(0);
+    expect(sources.find(({ name }) => name === recommended).wallClock).toBe(false);
+
+    const stored = readJson('test/fixtures/probe-report-v1.json');
+    expect(Object.keys(report)).toEqual(expect.arrayContaining(Object.keys(stored)));
+    expect(Object.keys(sources[0])).toEqual(expect.arrayContaining(Object.keys(stored.sources[0])));
+  });
+
+  it('compare prints a plain table into a pipe', async () => {
+    const table = await outputOf(['compare', '--source', 'hrtime', '--duration', '0.05'], env);
+    expect(table).toMatch(/^hrtime .* good$/m);
+    expect(table).toMatch(/^Recommended +hrtime$/m);
+    expect(table.includes('TICKWRIGHT_NATIVE')).toBe(!native);
+    expect(table).not.toContain('\x1b');
+  });
+
+  it('doctor says which back end is in use', async () => {
+    const found = JSON.parse(await outputOf(['doctor', '--json'], env));
+    expect(found).toMatchObject({ native, waker: expect.any(String) });
+    expect((await outputOf(['doctor'], env)).replace(/\s+/g, ' ')).toContain(found.reason);
+  });
+
+  it('pacing measures each precision beside setInterval', async () => {
+    const report = JSON.parse(
+      await outputOf(['pacing', '--json', '--hz=100', '--duration=0.4'], env),
+    );
+    expect(report.hz).toBe(100);
+    expect(report.methods.map(({ name }) => name).join()).toBe('setInterval,eco,balanced,exact');
+    for (const method of report.methods) expect(method.heldHz).toBeGreaterThan(0);
+  });
+});
+
+it.each([
+  [['compare', '--source', 'hrtime'], 3],
+  [['pacing'], 1],
+])('%j writes a page that loads nothing and credits uPlot', async (args, plots) => {
+  const path = join(folder, `${args[0]}.html`);
+  expect(await outputOf([...args, '--duration', '0.2', '--html', path])).toMatch(/\d [nµm]s/);
+  const page = readFileSync(path, 'utf8');
+  expect(page.match(/<figure /g)).toHaveLength(plots);
+  expect(page).toMatch(/Includes uPlot\.\s+The MIT License/);
+  expect(page).not.toMatch(/ src=|href="(?!data:)|@import|url\(/);
+});
+
+it('prints its version', async () => {
+  expect(await runNode([bin.tickwright, '--version'])).toEqual(printed(version));
+});
+
+it('refuses a bad source in one line, with exit code 2', async () => {
+  expect(await runNode([bin.tickwright, 'compare', '--source', 'sun\ndial'])).toEqual({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringMatching(/^tickwright: --source must be one of .*hrtime.*\n$/),
+  });
+});
+
+it('ends quietly when its reader has gone', async () => {
+  const child = spawn(process.execPath, [bin.tickwright, 'doctor'], { cwd: ROOT });
+  child.stdout.destroy();
+  const [errors, [status]] = await Promise.all([child.stderr.toArray(), once(child, 'exit')]);
+  expect({ status, errors: errors.join('') }).toEqual({ status: 0, errors: '' });
+});
+
+// Windows has no signal to send.
+it.skipIf(process.platform === 'win32')(
+  'on a terminal, wipes its progress bar at Ctrl-C, dies of the signal and spares the old page',
+  async () => {
+    const [page, asTerminal] = [join(folder, 'old.html'), join(folder, 'as-terminal.cjs')];
+    writeFileSync(page, 'old');
+    writeFileSync(asTerminal, 'process.stderr.isTTY = true;');
+    const args = ['-r', asTerminal, bin.tickwright, 'compare', '--duration=60', '--html', page];
+    const child = spawn(process.execPath, args, {
+      cwd: ROOT,
+      env: { ...process.env, TERM: 'xterm' },
+    });
+    let drawn = '';
+    child.stderr.on('data', (chunk) => {
+      drawn += chunk;
+    });
+    await once(child.stderr, 'data');
+    child.kill('SIGINT');
+    expect(await once(child, 'close')).toEqual([null, 'SIGINT']);
+    expect(drawn).toMatch(/^\rMeasuring \[/);
+    expect(drawn.slice(-4)).toBe('\r\x1b[K');
+    expect(readFileSync(page, 'utf8')).toBe('old');
+  },
+);
