@@ -10,6 +10,8 @@ const MOST_RATE_ERROR_PPM = 1000;
 const MOST_CORE_SKEW_NS = 10_000;
 /** Most of a frame at 60 Hz. */
 const MOST_WANDER_NS = 10e6;
+/** The OS moves its coarse clocks from an interrupt, which a busy host can hold up this long. */
+const LONGEST_HOLD_UP_NS = 250e6;
 
 /** Only what exceeds a limit by more than its uncertainty counts, so noise cannot condemn a clock. */
 export function judge(findings: Findings): ProbeResult {
@@ -40,11 +42,13 @@ function faults(findings: Findings): string[] {
     const often = backwardSteps === 1 ? 'once, by' : `${backwardSteps} times, by up to`;
     found.push(`went back ${often} ${formatSpan(findings.longestBackwardStepNs)}`);
   }
-  if (exceeds(driftPpm, driftUncertaintyPpm, MOST_RATE_ERROR_PPM)) {
+  const coarse = (resolutionNs ?? 0) >= COARSE_STEP_NS;
+  const spanNs = findings.offsets.atNs.at(-1) ?? 0;
+  const holdUpPpm = coarse && findings.api !== null ? (LONGEST_HOLD_UP_NS / spanNs) * 1e6 : 0;
+  if (exceeds(driftPpm, driftUncertaintyPpm, MOST_RATE_ERROR_PPM + holdUpPpm)) {
     found.push(`runs ${pace(driftPpm)} than the reference`);
   }
-  // A coarse clock is moved by an interrupt, which a busy host can hold up for any time.
-  if ((resolutionNs ?? 0) < COARSE_STEP_NS && wanderNs > MOST_WANDER_NS) {
+  if (!coarse && wanderNs > MOST_WANDER_NS) {
     found.push(`jumped or stalled, straying ${formatSpan(wanderNs)} from a steady rate`);
   }
   if (counter === null) return found;

@@ -21,7 +21,7 @@ describe('the step', () => {
       resolutionLimitedByReads: true,
       readCostNs: expect.closeTo(200, 0),
     });
-    expect(result.resolutionNs).toBeCloseTo(200, -1);
+    expect(result.resolutionNs / result.readCostNs).toBeCloseTo(1, 1);
     expect(result.reasons[0]).toMatch(/or less \(reads are too slow/);
   });
 
@@ -120,6 +120,13 @@ describe('drift', () => {
       verdict: 'unsafe',
       reasons: ['runs 5% faster than the reference'],
     });
+  });
+
+  it('is told from a coarse source whose updates were held up', async () => {
+    const tick = inSteps(1e6);
+    const heldUp = await probe('tickcount', (timeNs) => tick(Math.min(timeNs, 5e6)));
+    const slow = await probe('tickcount', (timeNs) => tick(timeNs / 2), { durationNs: 1e9 });
+    expect([heldUp.verdict, slow.verdict]).toEqual(['coarse', 'unsafe']);
   });
 
   it('does not explain away a leap forward', async () => {
