@@ -1,0 +1,51 @@
+import { checkNumber } from '../check/arguments.ts';
+import { fractionOf } from '../time/fraction.ts';
+
+/** Eleven days of game time in a real second. */
+const HIGHEST_SCALE = 1_000_000;
+
+export function checkScale(value: unknown, name: string): number {
+  return checkNumber(value, name, 0, HIGHEST_SCALE);
+}
+
+/**
+ * Multiplies spans by a scale and carries the part of a tick that is left over. Scales are
+ * decimals, so that part is one too, with no more places than the longest scale had.
+ */
+export class Scaler {
+  /** The part of a tick is `#rest / #unit`, and `#scale` is `#factor / #unit`. */
+  #rest: bigint;
+  #unit: bigint;
+  #scale: number = Number.NaN;
+  #factor: bigint = 0n;
+
+  /** Takes what `remainder` gave. */
+  constructor(remainder: string = '0') {
+    const places = remainder.slice(2);
+    this.#rest = BigInt(places);
+    this.#unit = 10n ** BigInt(places.length);
+  }
+
+  /** The part of a tick being carried, such as "0" or "0.25". */
+  get remainder(): string {
+    return this.#rest === 0n ? '0' : `0.${String(this.#unit + this.#rest).slice(1)}`;
+  }
+
+  apply(ticks: bigint, scale: number): bigint {
+    if (scale === 1) return ticks;
+    if (scale !== this.#scale) this.#change(scale);
+    const product = ticks * this.#factor + this.#rest;
+    this.#rest = product % this.#unit;
+    return product / this.#unit;
+  }
+
+  #change(scale: number): void {
+    const { numerator, denominator } = fractionOf(scale);
+    if (this.#rest === 0n || denominator > this.#unit) {
+      this.#rest *= denominator / this.#unit;
+      this.#unit = denominator;
+    }
+    this.#scale = scale;
+    this.#factor = numerator * (this.#unit / denominator);
+  }
+}
