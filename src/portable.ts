@@ -1,6 +1,7 @@
 // What both entries export.
 export type { Clock, Precision, WakeOptions, Wakeup } from './clock/clock.ts';
 export { ManualClock } from './clock/manual-clock.ts';
+export * from './loop/index.ts';
 export { type Diagnostics, diagnostics, type Machine } from './platform/platform.ts';
 export type { SourceName } from './platform/sources/catalog.ts';
 export { openClock, type SourceClock } from './platform/sources/open-clock.ts';

@@ -1,0 +1,31 @@
+import type { GameTime } from '../time/game-time.ts';
+
+/** One fixed step. It never changes, so it can be kept. */
+export interface Step {
+  /** The number of the step; 1 for the first. Dropped steps leave no gap. */
+  readonly index: number;
+  /** The game time at its end. */
+  readonly time: GameTime;
+  /** `fixedStep` in seconds: the same number in every step. */
+  readonly dt: number;
+}
+
+/** One frame. It never changes, so it can be kept. */
+export interface Frame {
+  /** The number of the frame; 1 for the first. */
+  readonly index: number;
+  /** The game time. */
+  readonly time: GameTime;
+  /** The game time since the last frame; never negative. */
+  readonly delta: GameTime;
+  /** `delta` in seconds. */
+  readonly dt: number;
+  /** The time since the last frame, clamped and smoothed, but neither scaled nor paused. */
+  readonly unscaledDelta: GameTime;
+  /** `unscaledDelta` in seconds. */
+  readonly unscaledDt: number;
+  /** The way from the latest step to the next, in `[0, 1)`, for interpolation. */
+  readonly alpha: number;
+  /** The fixed steps that ran in this frame. */
+  readonly steps: number;
+}

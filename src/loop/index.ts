@@ -1,0 +1,13 @@
+export {
+  type LongStepPolicy,
+  LoopingTimer,
+  type LoopingTimerOptions,
+} from '../clock/looping-timer.ts';
+export { PeriodicTimer, type PeriodicTimerOptions } from '../clock/periodic-timer.ts';
+export { Timer, type TimerOptions } from '../clock/timer.ts';
+export type { Frame, Step } from './frame.ts';
+export { GameLoop } from './game-loop.ts';
+export type { FrameOptions, GameLoopOptions, Smoothing } from './options.ts';
+export type { FrameScreen } from './screen.ts';
+export type { LoopSnapshot } from './snapshot.ts';
+export { rescaleFactor, type Substeps, substeps } from './step-maths.ts';

@@ -1,0 +1,87 @@
+import type { Smoothing } from './options.ts';
+
+/** Vsync smoothing lets this many periods be owed either way before it nudges deltas, */
+const SLACK = 0.25;
+/** by this share of a period, which is too little to see and more than the meter's error. */
+const NUDGE = 0.002;
+/** Past this many it pays or withholds whole periods. Above a half, so that it does not flap. */
+const MOST_OWED = 0.75;
+
+/** Moves time between frames. All that goes in has come out or is in `owedTicks`. */
+export class Smoother {
+  /** Below zero when vsync smoothing has paid ahead. */
+  owedTicks: bigint;
+  /** A ring of the deltas being averaged; empty in the other modes. */
+  #recent: bigint[];
+  #oldest: number = 0;
+  #sum: bigint = 0n;
+  /** The part of a tick that the average carries, in `1 / #recent.length`. */
+  #rest: bigint = 0n;
+  /** What the average has yet to pay. A debt left from another mode joins the next delta. */
+  #committed: bigint = 0n;
+
+  /** Takes what `owedTicks` and `recent` gave. */
+  constructor(owedTicks: bigint = 0n, recent: bigint[] = []) {
+    const frames = BigInt(recent.length);
+    let unpaid = 0n;
+    recent.forEach((ticks, payments) => {
+      this.#sum += ticks;
+      unpaid += ticks * BigInt(payments);
+    });
+    this.owedTicks = owedTicks;
+    this.#recent = recent;
+    this.#committed = owedTicks;
+    this.#rest = owedTicks * frames - unpaid;
+    // The debt is not that of these deltas, so it is left from another mode.
+    if (this.#rest < 0n || this.#rest >= frames) this.#restart(0);
+  }
+
+  /** The deltas being averaged, oldest first. */
+  get recent(): bigint[] {
+    return [...this.#recent.slice(this.#oldest), ...this.#recent.slice(0, this.#oldest)];
+  }
+
+  /** `refreshNs` is the screen's period, or 0 if that is not known. */
+  apply(ticks: bigint, smoothing: Smoothing, refreshNs: number): bigint {
+    const frames = typeof smoothing === 'string' ? 0 : smoothing.average;
+    if (frames !== this.#recent.length) this.#restart(frames);
+    if (smoothing === 'none' && this.owedTicks === 0n) return ticks;
+    const due = this.owedTicks + ticks;
+    let paid: bigint;
+    if (frames > 0) paid = this.#average(due, BigInt(frames));
+    else if (smoothing === 'vsync' && refreshNs > 0) paid = snap(ticks, due, refreshNs);
+    else paid = due > 0n ? due : 0n;
+    this.owedTicks = due - paid;
+    return paid;
+  }
+
+  #restart(frames: number): void {
+    this.#recent = new Array<bigint>(frames).fill(0n);
+    this.#oldest = 0;
+    this.#sum = 0n;
+    this.#rest = 0n;
+    this.#committed = 0n;
+  }
+
+  #average(due: bigint, frames: bigint): bigint {
+    const uncommitted = due - this.#committed;
+    const ticks = uncommitted > 0n ? uncommitted : 0n;
+    this.#sum += ticks - (this.#recent[this.#oldest] as bigint);
+    this.#recent[this.#oldest] = ticks;
+    this.#oldest = (this.#oldest + 1) % this.#recent.length;
+    const share = this.#sum + this.#rest;
+    const paid = share / frames;
+    this.#rest = share % frames;
+    this.#committed += ticks - paid;
+    return paid;
+  }
+}
+
+function snap(ticks: bigint, due: bigint, refreshNs: number): bigint {
+  const duePeriods = Number(due) / refreshNs;
+  let periods = Math.round(Number(ticks) / refreshNs);
+  const owed = duePeriods - periods;
+  if (Math.abs(owed) > MOST_OWED) periods = Math.max(Math.round(duePeriods), 0);
+  else if (Math.abs(owed) > SLACK && periods > 0) periods += Math.sign(owed) * NUDGE;
+  return BigInt(Math.round(periods * refreshNs));
+}

@@ -1,0 +1,62 @@
+import { afterEach, expect, it, vi } from 'vitest';
+import { GameLoop, ManualClock, ms, nowMs } from '../../../src/index.ts';
+
+afterEach(() => vi.unstubAllGlobals());
+
+/** As strict about `this` as a page is. */
+function stubPage() {
+  const requests = new Set<(timestampMs: number) => void>();
+  const strict = (action) =>
+    function (this: unknown, argument) {
+      if (this !== undefined && this !== globalThis) throw new TypeError('Illegal invocation');
+      action(argument);
+      return argument;
+    };
+  vi.stubGlobal('requestAnimationFrame', strict(requests.add.bind(requests)));
+  vi.stubGlobal('cancelAnimationFrame', strict(requests.delete.bind(requests)));
+  const refresh = (timestampMs) => {
+    const callbacks = [...requests];
+    requests.clear();
+    for (const callback of callbacks) callback(timestampMs);
+  };
+  return { requests, refresh };
+}
+
+it('has no screen where there is no requestAnimationFrame, or when given a clock', () => {
+  expect(new GameLoop().screen).toBeNull();
+  stubPage();
+  expect(new GameLoop({ clock: new ManualClock() }).screen).toBeNull();
+  expect(new GameLoop({ screen: null }).screen).toBeNull();
+});
+
+it('runs on requestAnimationFrame and its timestamps', () => {
+  const { requests, refresh } = stubPage();
+  const deltas: unknown[] = [];
+  const loop = new GameLoop({ update: (frame) => void deltas.push(frame.delta) });
+  loop.start();
+  const startMs = Math.ceil(nowMs());
+  for (const offsetMs of [0, 16, 33]) refresh(startMs + offsetMs);
+  loop.stop();
+  expect(deltas.slice(2)).toEqual([ms(16), ms(17)]);
+  expect(requests.size).toBe(0);
+});
+
+it('takes the two functions of the page as a screen, and keeps to a clock of its own', () => {
+  const { requests, refresh } = stubPage();
+  const clock = new ManualClock();
+  const screen = { request: requestAnimationFrame, cancel: cancelAnimationFrame };
+  const loop = new GameLoop({ clock, screen });
+  loop.start();
+  clock.advance(ms(5));
+  refresh(1234);
+  loop.stop();
+  expect(loop.gameTime).toEqual(ms(5));
+  expect(requests.size).toBe(0);
+});
+
+it('measures the screen from the timestamps of a host', () => {
+  stubPage();
+  const loop = new GameLoop();
+  for (let frame = 0; frame < 20; frame++) loop.frame({ at: ms(8 * frame) });
+  expect(loop.refreshRate).toBe(125);
+});
