@@ -1,0 +1,3 @@
+import { exposeClock } from 'tickwright/electron';
+
+exposeClock();

@@ -1,0 +1,20 @@
+import { tool } from './tool.ts';
+
+export const ELECTRON_VERSIONS = ['41', '36'] as const;
+
+/** The command that runs a script as Electron's main process, on a screen of its own. */
+export function electronCommand(
+  version: (typeof ELECTRON_VERSIONS)[number],
+  script: string,
+): string[] {
+  const offline = ['--disable-background-networking', '--disable-component-update'];
+  // Chromium will not start as root with its OS sandbox. A window's `sandbox: true` still applies.
+  const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+  const electron = [tool(`electron-${version}`), '--disable-gpu', ...offline, ...asRoot, script];
+  return [
+    tool('xvfb-run'),
+    '--auto-servernum',
+    '--server-args=-screen 0 1400x1000x24',
+    ...electron,
+  ];
+}

@@ -1,0 +1,3 @@
+const { play } = require('./play.cjs');
+
+play(require('tickwright')).then((report) => process.parentPort.postMessage(report));
