@@ -63,7 +63,7 @@ export class FrameRunner {
       this.#runSteps(timeline);
     } finally {
       // Steps are still owed only after a stop or an error.
-      timeline.dropStepsBeyond(0n);
+      if (timeline.stepDue) timeline.dropStepsBeyond(0n);
       this.gameClock.show(timeline.gameTicks);
     }
     if (!this.interrupted) this.gameClock.agenda.runDue(timeline.gameTicks);

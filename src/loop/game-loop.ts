@@ -307,7 +307,7 @@ export class GameLoop implements Disposable {
     this.#timeline.open(real, settings, this.#meter.periodNs, this.#runner.runsSteps);
     this.#atTicks = atTicks;
     this.#frameTicks = startTicks;
-    const realNs = Number(real ?? 0);
+    const realNs = this.#timeline.realDeltaNs;
     // A screen's driver hears the refreshes between frames too, and feeds the meter itself.
     const { screen, smoothing } = settings.choices;
     if (screen === null ? smoothing === 'vsync' : !this.#running) this.#meter.add(realNs);

@@ -30,6 +30,8 @@ export class Timeline {
   capture: BeatCursor | undefined;
   scaler: Scaler = new Scaler();
   smoother: Smoother = new Smoother();
+  /** This frame's real delta. */
+  realDeltaNs: number = 0;
   /** What this frame has dropped: real time, and the game time of steps. */
   overrunTicks: bigint = 0n;
   /** Game time never goes back behind where the frame began. */
@@ -73,7 +75,8 @@ export class Timeline {
     }
     const realTicks = this.realTicks + real;
     const steps = this.#stepsOf(settings.step);
-    const unscaledNs = Number(unscaled);
+    const realNs = Number(real);
+    const unscaledNs = cut || capture !== undefined ? Number(unscaled) : realNs;
     const { owedTicks } = this.smoother;
     // An upper bound, since smoothing may pay out all it owes.
     const reachNs = owedTicks > 0n ? unscaledNs + Number(owedTicks) : unscaledNs;
@@ -95,6 +98,7 @@ export class Timeline {
     this.steps = steps;
     this.capture = capture;
     this.realTicks = realTicks;
+    this.realDeltaNs = realNs;
     this.overrunTicks = 0n;
     if (cut && !choices.paused) {
       this.overrunTicks = real - longest;

@@ -34,6 +34,12 @@ it.each([
   expect(loop.refreshRate).toBeCloseTo(60, 4);
 });
 
+it('lets the default maxDelta cover two frames of a high vsyncCount', () => {
+  const { screen, loop } = started(25, { vsyncCount: 4 });
+  screen.refresh(25);
+  expect(loop.maxDelta).toEqual(ms(320));
+});
+
 it('counts the refreshes that a slow frame hides', () => {
   let slow = false;
   const update = () => void (slow && clock.jump(ms(20)));
