@@ -5,7 +5,7 @@ import type { Rig } from './rig.ts';
 const SHORTEST_BATCH_NS = 100_000;
 /** Keeps the error from a coarse reference, as in a page, to 5%. */
 const REFERENCE_STEPS_PER_BATCH = 20;
-const MOST_READS = 2 ** 18;
+const MOST_READS = 262_144;
 
 /** Times batches of reads. The quickest counts, as the machine can only add to a batch's time. */
 export class CostMeter {

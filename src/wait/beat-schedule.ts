@@ -1,7 +1,7 @@
 import { checkChoice } from '../check/arguments.ts';
+import { BeatCursor, SHORTEST_BEAT_TICKS } from '../clock/beat-cursor.ts';
 import type { Clock } from '../clock/clock.ts';
-import type { Cadence } from '../time/cadence.ts';
-import { checkTime, GameTime, MAX_TICKS, saturatedTimeOf } from '../time/game-time.ts';
+import { GameTime, MAX_TICKS, saturatedTimeOf, ticksOf } from '../time/game-time.ts';
 import { cadenceOf, type Period } from '../time/rate.ts';
 import type { WaitOptions } from './wait-options.ts';
 
@@ -32,10 +32,8 @@ export interface Tick {
 }
 
 const POLICIES: readonly MissedPolicy[] = ['skip', 'burst', 'delay'];
-/** 1 MHz: more than any callback can follow, and 142 years of beats to reach `MOST_PAST_BEATS`. */
-const SHORTEST_PERIOD_TICKS = 1000n;
-/** Leaves `index` exact as a number for as long again. */
-const MOST_PAST_BEATS = 2n ** 52n;
+/** 2^52, which leaves `index` exact as a number for another 142 years at the highest rate. */
+const MOST_PAST_BEATS = 0x10_0000_0000_0000n;
 /** So that a night's suspend does not replay as millions of ticks. */
 const LONGEST_BURST = 1000n;
 
@@ -43,76 +41,56 @@ const LONGEST_BURST = 1000n;
 export class BeatSchedule {
   /** When the next beat falls, saturated. */
   due: GameTime = GameTime.ZERO;
-  readonly #cadence: Cadence;
+  /** The next beat falls after `MAX_VALUE`, so it never comes. */
+  exhausted: boolean = false;
   readonly #missed: MissedPolicy;
-  #startTicks: bigint;
-  /** The next beat, counted from `#startTicks`, which `'delay'` moves. */
-  #beat: bigint = 1n;
-  #index: number = 1;
-  #dueTicks: bigint = 0n;
-  /** The beat after it, worked out ahead because code runs cold after a sleep. */
-  #followingTicks: bigint = 0n;
-  #taken: boolean = false;
+  /** At the next beat. */
+  #beats: BeatCursor;
+  #index: number = 0;
 
   constructor(period: Period, clock: Clock, { missed = 'skip', start }: TickerOptions) {
-    this.#cadence = cadenceOf(period, 'period', SHORTEST_PERIOD_TICKS);
+    const cadence = cadenceOf(period, 'period', SHORTEST_BEAT_TICKS);
     this.#missed = checkChoice(missed, 'missed', POLICIES);
     const now = clock.now();
-    this.#startTicks = (start === undefined ? now : checkTime(start, 'start')).ticks;
-    if (this.#cadence.countAt(now.ticks - this.#startTicks) > MOST_PAST_BEATS) {
+    this.#beats = new BeatCursor(cadence, ticksOf(start === undefined ? now : start, 'start'));
+    if (this.#beats.countUntil(now.ticks) > MOST_PAST_BEATS) {
       throw new RangeError(`start must be fewer than 2^52 beats ago; got ${start}`);
     }
-    this.#seek(1n);
   }
 
-  /** The next beat falls after `MAX_VALUE`, so it never comes. */
-  get exhausted(): boolean {
-    return this.#dueTicks > MAX_TICKS;
-  }
-
-  /** The tick to run now that `due` has been reached. Call `advance` once it has run. */
-  take(now: GameTime): Tick {
-    const skipped = now.ticks >= this.#followingTicks ? this.#catchUp(now.ticks) : 0;
-    this.#taken = true;
-    // A wall clock can be set back between the wake-up and this reading.
-    const lateTicks = now.ticks - this.#dueTicks;
-    const late = lateTicks > 0n ? saturatedTimeOf(lateTicks) : GameTime.ZERO;
-    return { index: this.#index, due: this.due, late, skipped };
-  }
-
-  /** Moves `due` past the tick that was taken, if one was. */
+  /** Moves on to the next beat: the first, and then after each tick has run. */
   advance(): void {
-    if (!this.#taken) return;
-    this.#taken = false;
     this.#index++;
-    this.#point(this.#beat + 1n, this.#followingTicks);
+    this.#beats.advance();
+    this.#showDue();
+  }
+
+  /** The tick to run now that `due` has been reached. It runs cold, so it does little. */
+  take({ ticks }: GameTime): Tick {
+    const skipped = ticks >= this.#beats.nextTicks ? this.#catchUp(ticks) : 0;
+    const { due } = this;
+    // A wall clock can be set back between the wake-up and this reading.
+    const late = ticks > due.ticks ? saturatedTimeOf(ticks - due.ticks) : GameTime.ZERO;
+    return { index: this.#index, due, late, skipped };
   }
 
   /** Returns the number of beats passed over. */
   #catchUp(nowTicks: bigint): number {
     if (this.#missed === 'delay') {
-      this.#startTicks = nowTicks;
-      this.#beat = 0n;
-      this.#followingTicks = nowTicks + this.#cadence.timeOf(1n);
+      this.#beats = new BeatCursor(this.#beats.cadence, nowTicks);
       return 0;
     }
-    const newest = this.#cadence.countAt(nowTicks - this.#startTicks);
-    const oldestToRun = this.#missed === 'skip' ? newest : newest - LONGEST_BURST + 1n;
-    if (oldestToRun <= this.#beat) return 0;
-    const skipped = Number(oldestToRun - this.#beat);
-    this.#index += skipped;
-    this.#seek(oldestToRun);
-    return skipped;
+    const kept = this.#missed === 'skip' ? 1n : LONGEST_BURST;
+    const skipped = this.#beats.countUntil(nowTicks) + 1n - kept;
+    if (skipped <= 0n) return 0;
+    this.#index += Number(skipped);
+    this.#beats.skip(skipped);
+    this.#showDue();
+    return Number(skipped);
   }
 
-  #seek(beat: bigint): void {
-    this.#point(beat, this.#startTicks + this.#cadence.timeOf(beat));
-  }
-
-  #point(beat: bigint, dueTicks: bigint): void {
-    this.#beat = beat;
-    this.#dueTicks = dueTicks;
-    this.due = saturatedTimeOf(dueTicks);
-    this.#followingTicks = this.#startTicks + this.#cadence.timeOf(beat + 1n);
+  #showDue(): void {
+    this.due = saturatedTimeOf(this.#beats.ticks);
+    this.exhausted = this.#beats.ticks > MAX_TICKS;
   }
 }

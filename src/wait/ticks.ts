@@ -14,9 +14,9 @@ export function ticks(period: Period, options: TickerOptions = {}): AsyncIterabl
 
 async function* follow(schedule: BeatSchedule, settings: WaitSettings): AsyncGenerator<Tick> {
   for (;;) {
+    schedule.advance();
     await waitFor(schedule.due, settings);
     if (schedule.exhausted) return;
     yield schedule.take(settings.clock.now());
-    schedule.advance();
   }
 }
