@@ -1,0 +1,24 @@
+declare module 'microtime' {
+  export function now(): number;
+}
+
+declare module 'nanotimer' {
+  export default class NanoTimer {
+    setInterval(callback: () => void, callArguments: '', interval: string): void;
+  }
+}
+
+declare module 'node-gameloop' {
+  export function setGameLoop(update: () => void, periodMs: number): number;
+}
+
+declare module 'mainloop.js' {
+  interface MainLoop {
+    setUpdate(update: () => void): MainLoop;
+    setDraw(draw: () => void): MainLoop;
+    setSimulationTimestep(stepMs: number): MainLoop;
+    start(): MainLoop;
+  }
+  const mainLoop: MainLoop;
+  export = mainLoop;
+}

@@ -1,0 +1,48 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { interleave, median, medianRatio } from '../figures.ts';
+import { printTable, printTarget } from '../report.ts';
+
+const PROGRAMS = {
+  'bare.cjs': '',
+  'require.cjs': "require('tickwright').now();",
+  'bare.mjs': '',
+  'import.mjs': "import { now } from 'tickwright'; now();",
+};
+
+export async function startup(): Promise<void> {
+  const cwd = mkdtempSync(join(tmpdir(), 'tickwright-startup-'));
+  mkdirSync(join(cwd, 'node_modules'));
+  symlinkSync(process.cwd(), join(cwd, 'node_modules/tickwright'));
+  for (const [name, source] of Object.entries(PROGRAMS)) writeFileSync(join(cwd, name), source);
+
+  const names = Object.keys(PROGRAMS) as (keyof typeof PROGRAMS)[];
+  const timesMs = await interleave(names, 200, (name) => {
+    const startMs = performance.now();
+    // An empty environment: settings such as NODE_EXTRA_CA_CERTS slow a bare start, and flatter us.
+    execFileSync(process.execPath, [name], { cwd, env: {} });
+    return performance.now() - startMs;
+  });
+  rmSync(cwd, { recursive: true });
+
+  printTable(timesMs, (rounds) => ({
+    'best ms': Math.min(...rounds),
+    'median ms': median(rounds),
+  }));
+  const addedPercent = (above: number[], below: number[]): number =>
+    (medianRatio(above, below) - 1) * 100;
+  printTarget(
+    'added by require, %',
+    addedPercent(timesMs['require.cjs'], timesMs['bare.cjs']),
+    'at most',
+    15,
+  );
+  printTarget(
+    'added by import, %',
+    addedPercent(timesMs['import.mjs'], timesMs['bare.mjs']),
+    'at most',
+    15,
+  );
+}
