@@ -83,7 +83,7 @@ void AnswersFromTheOsUntilItHasASlope() {
 // S5.
 void FollowsTheOsWhenTheCounterJumps() {
   for (const uint64_t count : {uint64_t{1000}, uint64_t{900'000'000'000}, UINT64_MAX - kSecond}) {
-    for (const int64_t warm_ns : {kMs, 4 * kMs + (kMs / 2), kSecond}) {
+    for (const int64_t warm_ns : {kMs, (4 * kMs) + (kMs / 2), kSecond}) {
       Rig rig;
       Run(rig, warm_ns);
       rig.machine.count = count;
@@ -141,7 +141,7 @@ void GivesUpOnACounterThatKeepsDisagreeing() {
   Rig rig;
   for (int round = 0; round < 20; ++round) {
     Run(rig, 50 * kMs);
-    rig.machine.count += round % 2 == 0 ? 4'000'000'000 : -4'000'000'000;
+    rig.machine.count += static_cast<uint64_t>(round % 2 == 0 ? 4'000'000'000 : -4'000'000'000);
   }
   EXPECT(rig.clock.gave_up());
   EXPECT(Run(rig, 2 * kSecond, 0) == 20'000);
