@@ -6,6 +6,7 @@
         "native/addon.cc",
         "native/bindings/bind_alarm.cc",
         "native/bindings/bind_source.cc",
+        "native/bindings/reader.cc",
         "native/cpu_source.cc",
         "native/source.cc",
         "native/waker.cc"

@@ -7,6 +7,7 @@
 
 #include "outcome.h"
 #include "pinned.h"
+#include "pure/extrapolation.h"
 #include "pure/forward_only.h"
 #include "pure/scale.h"
 
@@ -19,10 +20,12 @@ class Source : Pinned {
 
   // The source's own counter, with all its faults.
   virtual int64_t Raw() = 0;
-  // Time since the source was opened.
+  // From a zero of the source's own.
   virtual int64_t Nanoseconds() = 0;
   // Gives back what the source asked of the OS. It can still be read afterwards.
   virtual void Close() {}
+  // Non-null if, while it lasts, it gives Nanoseconds() from the CPU counter.
+  virtual Extrapolation* stretch() { return nullptr; }
   // The source has stopped using the CPU counter.
   [[nodiscard]] virtual bool degraded() const { return false; }
 

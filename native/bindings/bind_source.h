@@ -4,7 +4,7 @@
 
 namespace tickwright {
 
-// openSource(name): { frequency, slot, read, raw, degraded, close }
+// openSource(name): { frequency, slot, readMs, readTicks, readRaw, degraded, close }
 Napi::Value BindSource(const Napi::CallbackInfo& call);
 
 }  // namespace tickwright

@@ -21,15 +21,15 @@ struct MonotonicClocks {
 
 class SyncedSource final : public Source {
  public:
-  SyncedSource() : Source(kNanosecondsPerSecond), first_ns_(discipline_.Nanoseconds()) {}
+  SyncedSource() : Source(kNanosecondsPerSecond) {}
 
   int64_t Raw() override { return discipline_.Nanoseconds(); }
-  int64_t Nanoseconds() override { return discipline_.Nanoseconds() - first_ns_; }
+  int64_t Nanoseconds() override { return discipline_.Nanoseconds(); }
+  Extrapolation* stretch() override { return &discipline_.stretch(); }
   [[nodiscard]] bool degraded() const override { return discipline_.gave_up(); }
 
  private:
   CounterDiscipline<MonotonicClocks> discipline_;
-  int64_t first_ns_;
 };
 
 std::string KernelClocksource() {

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "counter_sample.h"
+#include "extrapolation.h"
 
 namespace tickwright {
 
@@ -16,24 +17,17 @@ class CounterDiscipline {
   explicit CounterDiscipline(Clocks clocks = {}) : clocks_(clocks) {}
 
   int64_t Nanoseconds() {
-    // Unsigned, so that a counter that went back is outside the window like one that leapt ahead.
-    const uint64_t distance = clocks_.Count() - anchor_.count;
-    const int64_t reading_ns =
-        distance < window_counts_ && --reads_left_ > 0
-            ? anchor_.os_ns + static_cast<int64_t>((distance * slope_) >> kSlopeBits)
-            : Anchor();
-    latest_ns_ = std::max(latest_ns_, reading_ns);
-    return latest_ns_;
+    if (!stretch_.Reach(clocks_.Count())) stretch_.Show(Anchor());
+    return stretch_.latest_ns();
   }
+
+  // For a caller that inlines the fast path, and calls Nanoseconds() only where that ends.
+  Extrapolation& stretch() { return stretch_; }
 
   // The counter kept disagreeing with the OS clock, which now answers every read.
   [[nodiscard]] bool gave_up() const { return strikes_ >= kStrikesToGiveUp; }
 
  private:
-  // NTP changes the OS clock's rate by up to 500 ppm: half a microsecond over this window.
-  static constexpr double kWindowNs = 1e6;
-  // A counter that stops would stay inside the window for ever.
-  static constexpr int kReadsPerAnchor = 1 << 17;
   // One or two microseconds. A wider sample was interrupted, and its midpoint means little.
   static constexpr uint64_t kWidestSpreadCounts = 4096;
   // Long enough that the widest samples leave the slope within 500 ppm.
@@ -47,10 +41,9 @@ class CounterDiscipline {
   // A suspend or a migration is one strike, and is forgiven after a second of agreement.
   static constexpr int kStrikesToGiveUp = 8;
   static constexpr int64_t kForgivenAfterNs = 1'000'000'000;
-  static constexpr int kSlopeBits = 32;
 
   int64_t Anchor() {
-    window_counts_ = 0;
+    stretch_.End();
     if (gave_up()) return clocks_.OsNanoseconds();
     const CounterSample sample = TakeSample(clocks_);
     if (sample.spread > kWidestSpreadCounts) return sample.os_ns;
@@ -62,7 +55,6 @@ class CounterDiscipline {
       StartBaseline(sample);
     }
     anchor_ = sample;
-    reads_left_ = kReadsPerAnchor;
     return sample.os_ns;
   }
 
@@ -87,23 +79,19 @@ class CounterDiscipline {
     const double fitted = static_cast<double>(baseline_ns) / static_cast<double>(counts);
     if (fitted < kLeastNsPerCount || fitted > kMostNsPerCount) return false;
 
-    // A first fit may span a jump, so a slope is used only once it has predicted a whole window.
+    // A first fit may span a jump, so a slope is used only once it has predicted a whole stretch.
     if (ns_per_count_ == 0) {
-      proven_at_ns_ = sample.os_ns + static_cast<int64_t>(kWindowNs);
+      proven_at_ns_ = sample.os_ns + Extrapolation::kLengthNs;
     } else if (sample.os_ns >= proven_at_ns_) {
-      slope_ = static_cast<uint64_t>(fitted * static_cast<double>(uint64_t{1} << kSlopeBits));
-      window_counts_ = static_cast<uint64_t>(kWindowNs / fitted);
+      stretch_.Begin(sample.count, sample.os_ns, fitted);
       if (baseline_ns >= kForgivenAfterNs) strikes_ = 0;
     }
     ns_per_count_ = fitted;
     return true;
   }
 
+  Extrapolation stretch_;
   CounterSample anchor_;
-  uint64_t window_counts_ = 0;
-  uint64_t slope_ = 0;
-  int64_t latest_ns_ = INT64_MIN;
-  int reads_left_ = 0;
   int strikes_ = 0;
   bool has_baseline_ = false;
   CounterSample baseline_;

@@ -1,10 +1,11 @@
 /** One of the machine's clocks, opened. */
 export interface AddonSource {
   readonly frequency: number;
-  /** Three 8-byte cells: milliseconds and ticks, which `read` writes, and the offset it adds. */
+  /** Three 8-byte cells: what `readMs` wrote, what the other two wrote, and the offset in ticks. */
   readonly slot: ArrayBuffer;
-  readonly read: () => void;
-  readonly raw: () => bigint;
+  readonly readMs: () => void;
+  readonly readTicks: () => void;
+  readonly readRaw: () => void;
   readonly degraded: () => boolean;
   readonly close: () => void;
 }

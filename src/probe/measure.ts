@@ -1,5 +1,6 @@
 import type { Clock } from '../clock/clock.ts';
 import type { SourceName } from '../platform/sources/catalog.ts';
+import { nativeReader } from '../platform/sources/native-reader.ts';
 import { Examination } from './examination.ts';
 import type { Findings } from './report.ts';
 import type { Rig } from './rig.ts';
@@ -79,7 +80,7 @@ async function examine(
 
 async function unraisedStepNs(rig: Rig): Promise<number | null> {
   if (rig.addon === undefined || rig.addon.timerResolutionHolders() > 0) return null;
-  const { raw, frequency, close } = rig.addon.openSource('timegettime-unraised');
+  const { raw, frequency, close } = nativeReader(rig.addon.openSource('timegettime-unraised'));
   const stepNs = await quickStepNs(raw, 1e9 / frequency, rig).finally(close);
   return stepNs && rounded(stepNs);
 }

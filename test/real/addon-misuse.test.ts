@@ -36,12 +36,12 @@ it('has no sample from a core that does not exist', () => {
 
 it('ignores receivers and spare arguments, and reads after close', () => {
   const source = addon.openSource('tsc');
-  const { read, raw, degraded, close } = source;
+  const { readMs, readTicks, readRaw, degraded, close } = source;
   const { relax, listCores, timerResolutionHolders } = addon;
   for (const call of [
     close,
-    read,
-    raw,
+    readMs, readTicks,
+    readRaw,
     degraded,
     relax,
     listCores,

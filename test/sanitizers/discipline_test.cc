@@ -153,7 +153,7 @@ void DoesNotFreezeWithTheCounter() {
   rig.machine.counts_per_ns = 0;
   for (int read = 0; read < 200'000; ++read) {
     Pass(rig.machine, 20);
-    Read(rig, 5 * kMs);
+    Read(rig);
   }
   Run(rig, 100 * kMs, 0);
   EXPECT(rig.clock.gave_up());

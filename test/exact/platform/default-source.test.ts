@@ -6,7 +6,7 @@ import { counterReader } from '../../../src/platform/sources/script-readers.ts';
 function machine(os, refusals = {}, arch = 'x64') {
   const openSource = (name) => {
     if (name in refusals) throw new Error(refusals[name]);
-    return { frequency: 1e9, slot: new ArrayBuffer(24), read() {} };
+    return { frequency: 1e9, slot: new ArrayBuffer(24), readMs() {} };
   };
   return { os, arch, loaded: { addon: { openSource }, path: 'addon.node' } };
 }

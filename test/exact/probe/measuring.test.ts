@@ -64,7 +64,11 @@ describe("timeGetTime's step without timeBeginPeriod", () => {
     const source = machine.source('timegettime', countAt, { frequency: 1000, readNs: 2000 });
     machine.addon = {
       timerResolutionHolders: () => otherHolders,
-      openSource: () => ({ raw: source.count, frequency: 1000, close() {} }),
+      openSource() {
+        const cells = new BigInt64Array(3);
+        const readRaw = () => cells.set([source.count()], 1);
+        return { slot: cells.buffer, readRaw, frequency: 1000, close() {} };
+      },
     };
     return machine.probeAll([source]);
   }
