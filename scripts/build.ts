@@ -2,6 +2,7 @@
 // `require` share an instance, and a true ES module for bundlers to shake.
 
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { type TransformOptions, transformSync } from 'esbuild';
 import { build, type InlineConfig } from 'tsdown';
 import { buildCommandLine } from './build-cli.ts';
 
@@ -18,6 +19,8 @@ const ENTRIES: readonly Entry[] = [
   { source: 'src/browser.ts', folder: 'dist/browser', name: 'index', platform: 'browser' },
 ];
 
+const read = (path: string): string => readFileSync(path, 'utf8');
+
 const SHARED: InlineConfig = {
   config: false,
   clean: false,
@@ -29,6 +32,21 @@ const SHARED: InlineConfig = {
   deps: { neverBundle: ['electron'] },
 };
 
+/** Finding and reading node-gyp-build's own files would add 4% to the start of a program. */
+const WITH_LOCATOR: InlineConfig = {
+  deps: { ...SHARED.deps, alwaysBundle: [/^node-gyp-build/], onlyBundle: ['node-gyp-build'] },
+  banner: {
+    js: `/*! Includes node-gyp-build.\n\n${read('node_modules/node-gyp-build/LICENSE')}*/`,
+  },
+};
+
+/** ASCII without comments. Lines stay short, because Node prints one with an uncaught error. */
+const QUICK_TO_PARSE: TransformOptions = {
+  charset: 'ascii',
+  minifyWhitespace: true,
+  lineLimit: 100,
+};
+
 /** Returns the names that the entry exports. */
 async function buildForBundlers({ source, folder, name, platform }: Entry): Promise<string[]> {
   const [bundle] = await build({
@@ -36,7 +54,7 @@ async function buildForBundlers({ source, folder, name, platform }: Entry): Prom
     entry: { [`${name}.bundler`]: source },
     outDir: folder,
     platform: platform === 'node' ? 'neutral' : platform,
-    deps: { neverBundle: [/^node:/, 'electron', 'node-gyp-build'] },
+    deps: { neverBundle: [/^node[:-]/, 'electron'] },
     format: 'esm',
     fixedExtension: true,
     define: { __dirname: 'undefined' },
@@ -49,6 +67,7 @@ async function buildEntry(entry: Entry): Promise<void> {
   const names = await buildForBundlers(entry);
   await build({
     ...SHARED,
+    ...(platform === 'node' && WITH_LOCATOR),
     entry: { [name]: source },
     outDir: folder,
     platform,
@@ -57,12 +76,17 @@ async function buildEntry(entry: Entry): Promise<void> {
     dts: { oxc: true },
   });
   const base = `${folder}/${name}`;
-  const types = readFileSync(`${base}.d.cts`, 'utf8');
-  writeFileSync(`${base}.d.cts`, `/// <reference lib="esnext.disposable" />\n${types}`);
+  writeFileSync(`${base}.cjs`, transformSync(read(`${base}.cjs`), QUICK_TO_PARSE).code);
+  writeFileSync(
+    `${base}.d.cts`,
+    `/// <reference lib="esnext.disposable" />\n${read(`${base}.d.cts`)}`,
+  );
   writeFileSync(`${base}.d.mts`, `export * from './${name}.cjs';\n`);
+  // Node scans all of a CommonJS file that is imported, which would double the start of a program.
+  writeFileSync(`${base}.link.cjs`, `exports.entry = require('./${name}.cjs');\n`);
   writeFileSync(
     `${base}.mjs`,
-    `import entry from './${name}.cjs';\nexport const { ${names.join(', ')} } = entry;\n`,
+    `import link from './${name}.link.cjs';\nexport const { ${names.join(', ')} } = link.entry;\n`,
   );
 }
 

@@ -18,4 +18,5 @@ export async function reads(): Promise<void> {
   compare('performance.now()', 'nowMs()', 'at least', 2.3);
   compare('nowMs()', 'rdtsc in C', 'at most', 1.5);
   compare('process.hrtime.bigint()', 'now()', 'at least', 1.25);
+  compare('process.hrtime.bigint(), stored', 'now(), stored', 'at least', 1.25);
 }

@@ -1,20 +1,32 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { interleave, median, medianRatio } from '../figures.ts';
 import { printTable, printTarget } from '../report.ts';
+
+const { diagnostics }: typeof import('tickwright') = createRequire(import.meta.url)(resolve('.'));
 
 const PROGRAMS = {
   'bare.cjs': '',
   'require.cjs': "require('tickwright').now();",
+  'floor.cjs': "require('floor');",
   'bare.mjs': '',
   'import.mjs': "import { now } from 'tickwright'; now();",
 };
 
+/** The least that any package must do which has an addon and the zero of performance.now(). */
+function writeFloorPackage(folder: string): void {
+  const load = `process.dlopen({ exports: {} }, ${JSON.stringify(diagnostics().addonPath)});`;
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, 'package.json'), '{ "exports": "./index.js" }');
+  writeFileSync(join(folder, 'index.js'), `${load} performance.now();`);
+}
+
 export async function startup(): Promise<void> {
   const cwd = mkdtempSync(join(tmpdir(), 'tickwright-startup-'));
-  mkdirSync(join(cwd, 'node_modules'));
+  writeFloorPackage(join(cwd, 'node_modules/floor'));
   symlinkSync(process.cwd(), join(cwd, 'node_modules/tickwright'));
   for (const [name, source] of Object.entries(PROGRAMS)) writeFileSync(join(cwd, name), source);
 
@@ -33,6 +45,8 @@ export async function startup(): Promise<void> {
   }));
   const addedPercent = (above: number[], below: number[]): number =>
     (medianRatio(above, below) - 1) * 100;
+  const floorPercent = addedPercent(timesMs['floor.cjs'], timesMs['bare.cjs']);
+  console.log(`       added by the floor, %: ${floorPercent.toFixed(1)}`);
   printTarget(
     'added by require, %',
     addedPercent(timesMs['require.cjs'], timesMs['bare.cjs']),

@@ -10,7 +10,7 @@ import {
 } from '../inside-trial.ts';
 
 const { floorProgram } = trialTask<{ floorProgram: string }>();
-// Results are stored, so that the compiler cannot leave out an allocation that users pay for.
+// A result that is stored in an old object can skip neither its allocation nor the write barrier.
 const kept: unknown[] = [null];
 const hrtime = process.hrtime.bigint;
 
@@ -20,11 +20,21 @@ const contenders: Contenders = {
     for (let call = 0; call < calls; call++) total += nowMs();
     return total;
   },
-  'now()'(calls: number): void {
+  'performance.now()': callPerformanceNow,
+  'now()'(calls: number): unknown {
+    let latest: unknown;
+    for (let call = 0; call < calls; call++) latest = now();
+    return latest;
+  },
+  'process.hrtime.bigint()'(calls: number): unknown {
+    let latest: unknown;
+    for (let call = 0; call < calls; call++) latest = hrtime();
+    return latest;
+  },
+  'now(), stored'(calls: number): void {
     for (let call = 0; call < calls; call++) kept[0] = now();
   },
-  'performance.now()': callPerformanceNow,
-  'process.hrtime.bigint()'(calls: number): void {
+  'process.hrtime.bigint(), stored'(calls: number): void {
     for (let call = 0; call < calls; call++) kept[0] = hrtime();
   },
   'Date.now()'(calls: number): number {

@@ -15,9 +15,12 @@ export function loadAddon(): LoadedAddon {
   if (!/[\\/](dist[\\/]node|src[\\/]platform)$/.test(__dirname)) return { reason: BUNDLED };
   try {
     if (process.env.TICKWRIGHT_NATIVE === '0') return { reason: 'TICKWRIGHT_NATIVE is 0' };
-    const locator: { path(root: string): string } = require('node-gyp-build');
+    const locator: { path(root: string): string } = require('node-gyp-build/node-gyp-build.js');
     const path = locator.path(`${__dirname}/../..`);
-    const addon: Addon = require(path);
+    // Half a millisecond quicker than require().
+    const loaded = { exports: {} as Addon };
+    process.dlopen(loaded, path);
+    const addon = loaded.exports;
     // The locator takes any file with the right tags, so it may be another package's.
     if (addon.interface === ADDON_INTERFACE) return { addon, path };
     return { reason: `${path} is not this version's addon: reinstall the package` };

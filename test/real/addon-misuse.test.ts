@@ -40,7 +40,8 @@ it('ignores receivers and spare arguments, and reads after close', () => {
   const { relax, listCores, timerResolutionHolders } = addon;
   for (const call of [
     close,
-    readMs, readTicks,
+    readMs,
+    readTicks,
     readRaw,
     degraded,
     relax,
