@@ -1,3 +1,5 @@
+import { toNumber } from '../time/to-number.ts';
+
 let nextOrder = 0;
 
 /** An entry of a `DeadlineQueue`. */
@@ -12,7 +14,7 @@ export class Deadline {
 
   constructor(ticks: bigint) {
     this.ticks = ticks;
-    this.approximateTicks = Number(ticks);
+    this.approximateTicks = toNumber(ticks);
   }
 
   isBefore(other: Deadline): boolean {

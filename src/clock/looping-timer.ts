@@ -1,6 +1,6 @@
 import { checkChoice } from '../check/arguments.ts';
 import { GameTime, seconds, ticksOf, timeOf } from '../time/game-time.ts';
-import { MOVE, Timer, type TimerOptions } from './timer.ts';
+import { Timer, type TimerOptions } from './timer.ts';
 import { wrap } from './wrap.ts';
 
 /** What a step longer than the range does: go round as often as it takes, or count for nothing. */
@@ -77,7 +77,7 @@ export class LoopingTimer extends Timer {
   }
 
   /** @internal */
-  protected override [MOVE](delta: GameTime): boolean {
+  protected override $move(delta: GameTime): boolean {
     const length = this.#max.ticks - this.#min.ticks;
     if (this.#longStep === 'drop' && delta.ticks > length) return false;
     const ticks = this.time.ticks + delta.ticks;

@@ -1,7 +1,7 @@
 import { type GameTime, seconds, timeOf } from '../time/game-time.ts';
 import { cadenceOf, type Period } from '../time/rate.ts';
 import { BeatCursor, SHORTEST_BEAT_TICKS } from './beat-cursor.ts';
-import { MOVE, Timer, type TimerOptions } from './timer.ts';
+import { Timer, type TimerOptions } from './timer.ts';
 import { wrap } from './wrap.ts';
 
 /** Options of `PeriodicTimer`. */
@@ -61,8 +61,8 @@ export class PeriodicTimer extends Timer {
   }
 
   /** @internal */
-  protected override [MOVE](delta: GameTime): boolean {
-    super[MOVE](delta);
+  protected override $move(delta: GameTime): boolean {
+    super.$move(delta);
     this.#events = this.running ? this.#beats.passTo(this.time.ticks) : 0;
     return true;
   }

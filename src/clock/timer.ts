@@ -5,9 +5,6 @@ import type { Clock, WakeOptions, Wakeup } from './clock.ts';
 import { clockOrDefault } from './default-clock.ts';
 import { checkScale, Scaler } from './scale.ts';
 
-/** A symbol, so that a user's subclass cannot override the method by accident. */
-export const MOVE: unique symbol = Symbol();
-
 /** Options of `Timer`, which `LoopingTimer` and `PeriodicTimer` take too. */
 export interface TimerOptions {
   /** The clock it follows, which may be another timer; `systemClock` by default. */
@@ -119,7 +116,7 @@ export class Timer implements Clock {
     // Throws past the end of the range, before anything has moved.
     const now = timeOf(this.#now.ticks + scaled);
     const delta = timeOf(scaled);
-    const taken = this[MOVE](delta);
+    const taken = this.$move(delta);
     this.#delta = taken ? delta : GameTime.ZERO;
     if (taken) this.#now = now;
     this.#readingTicks = readingTicks;
@@ -134,10 +131,11 @@ export class Timer implements Clock {
   }
 
   /**
-   * Moves `time`, or returns false to drop the step.
+   * Moves `time`, or returns false to drop the step. The `$` keeps clear of a subclass's names; a
+   * symbol would stop bundlers from dropping an unused timer.
    * @internal
    */
-  protected [MOVE](delta: GameTime): boolean {
+  protected $move(delta: GameTime): boolean {
     this.#time = this.#time.add(delta);
     return true;
   }

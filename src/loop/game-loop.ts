@@ -2,11 +2,12 @@ import { checkOptions, checkSignal } from '../check/arguments.ts';
 import { BeatCursor } from '../clock/beat-cursor.ts';
 import type { Clock, Precision } from '../clock/clock.ts';
 import { clockOrDefault } from '../clock/default-clock.ts';
-import { FrameStats, recordFrame } from '../stats/frame-stats.ts';
+import { FrameStats } from '../stats/frame-stats.ts';
 import { RateWindow } from '../stats/rate-window.ts';
 import type { Cadence } from '../time/cadence.ts';
 import { type GameTime, saturatedTimeOf, ticksOf, ticksWithin, timeOf } from '../time/game-time.ts';
 import type { Period, Rate } from '../time/rate.ts';
+import { toNumber } from '../time/to-number.ts';
 import { watchAbort } from '../wait/abort.ts';
 import { ClockDriver } from './clock-driver.ts';
 import type { DrivenLoop, Driver } from './driver.ts';
@@ -319,7 +320,7 @@ export class GameLoop implements Disposable {
       throw error;
     }
     if (real !== undefined) {
-      recordFrame(this.stats, realNs, Math.max(Number(this.#clock.now().ticks - startTicks), 0));
+      this.stats.$record(realNs, Math.max(toNumber(this.#clock.now().ticks - startTicks), 0));
       this.#stepRate.add(frame.steps, realNs);
     }
     this.#plan();

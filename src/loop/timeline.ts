@@ -2,6 +2,7 @@ import { BeatCursor } from '../clock/beat-cursor.ts';
 import { Scaler } from '../clock/scale.ts';
 import type { Cadence } from '../time/cadence.ts';
 import { UNCHECKED, UncheckedTime } from '../time/game-time.ts';
+import { toNumber } from '../time/to-number.ts';
 import type { Frame, Step } from './frame.ts';
 import { MOST_STEPS, type Settings } from './settings.ts';
 import { Smoother } from './smoother.ts';
@@ -75,22 +76,22 @@ export class Timeline {
     }
     const realTicks = this.realTicks + real;
     const steps = this.#stepsOf(settings.step);
-    const realNs = Number(real);
-    const unscaledNs = cut || capture !== undefined ? Number(unscaled) : realNs;
+    const realNs = toNumber(real);
+    const unscaledNs = cut || capture !== undefined ? toNumber(unscaled) : realNs;
     const { owedTicks } = this.smoother;
     // An upper bound, since smoothing may pay out all it owes.
-    const reachNs = owedTicks > 0n ? unscaledNs + Number(owedTicks) : unscaledNs;
-    const gameNs = Number(this.gameTicks) + reachNs * scale;
+    const reachNs = owedTicks > 0n ? unscaledNs + toNumber(owedTicks) : unscaledNs;
+    const gameNs = toNumber(this.gameTicks) + reachNs * scale;
     // Only capture mode takes unscaled time ahead of real time.
     const unscaledEnds =
       (capture !== undefined || this.unscaledTicks > this.realTicks) &&
-      Number(this.unscaledTicks) + reachNs > LAST_NS;
+      toNumber(this.unscaledTicks) + reachNs > LAST_NS;
     if (realTicks > LAST_TICKS || gameNs > LAST_NS || unscaledEnds) {
       throw new RangeError('the frame would pass 285 years: lower its delta or timeScale');
     }
     const limited = choices.maxSteps <= MOST_STEPS;
     const mostNs = (MOST_STEPS + 1) * steps.cadence.seconds * 1e9;
-    if (runsSteps && !limited && gameNs >= mostNs && gameNs - Number(steps.ticks) >= mostNs) {
+    if (runsSteps && !limited && gameNs >= mostNs && gameNs - toNumber(steps.ticks) >= mostNs) {
       throw tooManySteps();
     }
 
@@ -110,7 +111,7 @@ export class Timeline {
       else smoothed = this.smoother.apply(unscaled, choices.smoothing, refreshNs);
     }
     this.#unscaledDelta = smoothed;
-    this.#unscaledDeltaNs = smoothed === unscaled ? unscaledNs : Number(smoothed);
+    this.#unscaledDeltaNs = smoothed === unscaled ? unscaledNs : toNumber(smoothed);
     this.unscaledTicks += smoothed;
     this.#startTicks = this.gameTicks;
     this.#startStepIndex = this.stepIndex;
@@ -159,10 +160,10 @@ export class Timeline {
       index: this.frameIndex,
       time: new UncheckedTime(gameTicks, UNCHECKED),
       delta: same ? unscaledDelta : new UncheckedTime(this.#delta, UNCHECKED),
-      dt: same ? unscaledDt : Number(this.#delta) / 1e9,
+      dt: same ? unscaledDt : toNumber(this.#delta) / 1e9,
       unscaledDelta,
       unscaledDt,
-      alpha: Math.min(Number(gameTicks - steps.ticks) / steps.lengthNs, HIGHEST_ALPHA),
+      alpha: Math.min(toNumber(gameTicks - steps.ticks) / steps.lengthNs, HIGHEST_ALPHA),
       steps: this.stepIndex - this.#startStepIndex,
     };
   }

@@ -20,9 +20,6 @@ const LONGEST_HISTORY = 10_000_000;
 const DELTA = 0;
 const WORK = 1;
 
-/** `add` without its checks and allocations, for the loop. */
-export let recordFrame: (stats: FrameStats, deltaNs: number, workNs: number) => void;
-
 /** Frame rates and frame times. Every rate is frames over time, never an average of rates. */
 export class FrameStats {
   readonly #window: RateWindow;
@@ -51,7 +48,7 @@ export class FrameStats {
 
   /** Counts a frame that took `delta` of real time, of which `work` was spent working. */
   add(delta: GameTime, work: GameTime = GameTime.ZERO): void {
-    this.#record(Number(ticksWithin(delta, 'delta', 0n)), Number(ticksWithin(work, 'work', 0n)));
+    this.$record(Number(ticksWithin(delta, 'delta', 0n)), Number(ticksWithin(work, 'work', 0n)));
   }
 
   /** Over the last `frames` frames, or as many as there are. 1 gives the instantaneous value. */
@@ -73,17 +70,16 @@ export class FrameStats {
     this.#elapsedNs = 0;
   }
 
-  #record(deltaNs: number, workNs: number): void {
+  /**
+   * `add` without its checks and allocations, for the loop.
+   * @internal
+   */
+  $record(deltaNs: number, workNs: number): void {
     this.#frames++;
     this.#elapsedNs += deltaNs;
     this.#window.add(1, deltaNs);
     const row = this.#history.append();
     this.#history.cells[row + DELTA] = deltaNs;
     this.#history.cells[row + WORK] = workNs;
-  }
-
-  static {
-    recordFrame = (stats: FrameStats, deltaNs: number, workNs: number): void =>
-      stats.#record(deltaNs, workNs);
   }
 }

@@ -2,6 +2,7 @@ import { checkFinite, outOfRange, wrongType } from '../check/arguments.ts';
 import { formatTicks } from './format.ts';
 import { divideRounded, type Fraction, fractionOf } from './fraction.ts';
 import { inspectAsString } from './inspect.ts';
+import { toNumber } from './to-number.ts';
 
 export const MAX_TICKS: bigint = 0x7fff_ffff_ffff_ffffn;
 const MIN_TICKS = -MAX_TICKS - 1n;
@@ -79,12 +80,12 @@ export class GameTime {
 
   /** With the fraction. */
   toSeconds(): number {
-    return Number(this.ticks) / 1e9;
+    return toNumber(this.ticks) / 1e9;
   }
 
   /** With the fraction. */
   toMilliseconds(): number {
-    return Number(this.ticks) / 1e6;
+    return toNumber(this.ticks) / 1e6;
   }
 
   /** Rounds to nearest, halves away from zero. */

@@ -1,4 +1,5 @@
 import { type GameTime, UNCHECKED, UncheckedTime } from '../../time/game-time.ts';
+import { toNumber } from '../../time/to-number.ts';
 import type { Reader } from './reader.ts';
 
 // Taken at import, so that a test runner's fake timers do not move the real clocks.
@@ -20,7 +21,7 @@ export function counterReader(raw: () => bigint, frequency: number, monotonic: b
   return {
     frequency,
     now: (): GameTime => new UncheckedTime(readTicks(), UNCHECKED),
-    nowMs: (): number => Number(readTicks()) / 1e6,
+    nowMs: (): number => toNumber(readTicks()) / 1e6,
     raw,
     shift(ticks: bigint): void {
       offset += ticks;

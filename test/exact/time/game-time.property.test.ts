@@ -82,3 +82,12 @@ it('survives JSON and whole-millisecond rounding', () => {
   });
   fc.assert(property);
 });
+
+it('turns into the number that its bigint does', () => {
+  const property = fc.property(anyTicks, (ticks) => {
+    expect(fromTicks(ticks).toSeconds()).toBe(Number(ticks) / 1e9);
+    expect(fromTicks(ticks).toMilliseconds()).toBe(Number(ticks) / 1e6);
+  });
+  const ties = [2n ** 53n + 1n, 2n ** 53n + 3n, -(2n ** 62n) - 512n];
+  fc.assert(property, { examples: [MIN, MAX, -1n, 2n ** 31n, ...ties].map((ticks) => [ticks]) });
+});
