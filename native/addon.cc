@@ -7,9 +7,9 @@
 #include "bindings/arguments.h"
 #include "bindings/bind_alarm.h"
 #include "bindings/bind_source.h"
-#include "cpu/counter.h"
 #include "cpu_source.h"
 #include "os_timer.h"
+#include "spin.h"
 #include "timer_resolution.h"
 
 namespace tickwright {
@@ -22,7 +22,11 @@ void Block(const Napi::CallbackInfo& call) {
   if (const auto delay_ns = DelayArgument(call)) BlockFor(*delay_ns);
 }
 
-void Relax(const Napi::CallbackInfo& /*call*/) { cpu::Relax(); }
+void Spin(const Napi::CallbackInfo& call) {
+  const auto delay_ns =
+      NumberArgument(call, 0, 10'000'000, "delayNs must be a number from 0 to 1e7");
+  if (delay_ns) SpinFor(*delay_ns);
+}
 
 // The hold ends with the returned function: when it is called, or finalized as a worker exits.
 Napi::Value HoldResolution(const Napi::CallbackInfo& call) {
@@ -63,7 +67,7 @@ Napi::Object Initialize(Napi::Env env, Napi::Object exports) {
   exports.Set("openSource", Napi::Function::New<BindSource>(env));
   exports.Set("createAlarm", Napi::Function::New<BindAlarm>(env));
   exports.Set("block", Napi::Function::New<Block>(env));
-  exports.Set("relax", Napi::Function::New<Relax>(env));
+  exports.Set("spin", Napi::Function::New<Spin>(env));
   exports.Set("holdTimerResolution", Napi::Function::New<HoldResolution>(env));
   exports.Set("timerResolutionHolders", Napi::Function::New<CountResolutionHolders>(env));
   exports.Set("listCores", Napi::Function::New<Cores>(env));

@@ -11,24 +11,18 @@ export class BeatCursor {
   readonly cadence: Cadence;
   /** The latest beat, rounded up to a tick. */
   ticks: bigint;
-  /** By how much it was rounded up, in `1 / cadence.beats` of a tick. */
-  rounding: bigint;
   nextTicks: bigint = 0n;
-  /** `nextTicks - ticks` */
-  lengthNs: number = 0;
   #nextRounding: bigint = 0n;
-  readonly #wholeTicks: bigint;
-  readonly #wholeNs: number;
-  readonly #part: bigint;
 
   constructor(cadence: Cadence, ticks: bigint, rounding: bigint = 0n) {
     this.cadence = cadence;
     this.ticks = ticks;
-    this.rounding = rounding;
-    this.#wholeTicks = cadence.ticks / cadence.beats;
-    this.#wholeNs = Number(this.#wholeTicks);
-    this.#part = cadence.ticks % cadence.beats;
-    this.#lookAhead();
+    this.#lookAhead(rounding);
+  }
+
+  /** By how much `ticks` was rounded up, in `1 / cadence.beats` of a tick. */
+  get rounding(): bigint {
+    return (this.#nextRounding + this.cadence.part) % this.cadence.beats;
   }
 
   follows(cadence: Cadence): boolean {
@@ -50,15 +44,14 @@ export class BeatCursor {
 
   advance(): void {
     this.ticks = this.nextTicks;
-    this.rounding = this.#nextRounding;
-    this.#lookAhead();
+    this.#lookAhead(this.#nextRounding);
   }
 
   skip(count: bigint): void {
     const ticks = this.timeAhead(count);
-    this.rounding += (ticks - this.ticks) * this.cadence.beats - count * this.cadence.ticks;
+    const gained = (ticks - this.ticks) * this.cadence.beats - count * this.cadence.ticks;
     this.ticks = ticks;
-    this.#lookAhead();
+    this.#lookAhead(this.rounding + gained);
   }
 
   /** Moves to the last beat that is due by `ticks`, and returns how many that passed. */
@@ -71,13 +64,10 @@ export class BeatCursor {
     return Number(more) + 1;
   }
 
-  #lookAhead(): void {
-    this.nextTicks = this.ticks + this.#wholeTicks;
-    this.lengthNs = this.#wholeNs;
-    this.#nextRounding = this.rounding - this.#part;
-    if (this.#nextRounding >= 0n) return;
-    this.nextTicks++;
-    this.lengthNs++;
-    this.#nextRounding += this.cadence.beats;
+  #lookAhead(rounding: bigint): void {
+    const { wholeTicks, part, beats } = this.cadence;
+    const longer = rounding < part;
+    this.nextTicks = longer ? this.ticks + wholeTicks + 1n : this.ticks + wholeTicks;
+    this.#nextRounding = longer ? rounding - part + beats : rounding - part;
   }
 }

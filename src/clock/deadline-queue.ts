@@ -4,23 +4,23 @@ let nextOrder = 0;
 
 /** An entry of a `DeadlineQueue`. */
 export class Deadline {
-  readonly ticks: bigint;
-  /** Orders most pairs without touching a bigint. */
-  readonly approximateTicks: number;
+  ticks: bigint;
   /** Breaks ties, across queues too. */
-  readonly order: number = nextOrder++;
-  /** The place in the queue, or -1. */
-  position: number = -1;
+  order: number = nextOrder++;
+  /** The place among its queue's entries, or -1. */
+  slot: number = -1;
 
   constructor(ticks: bigint) {
     this.ticks = ticks;
-    this.approximateTicks = toNumber(ticks);
+  }
+
+  /** For an entry that is in no queue. */
+  renew(ticks: bigint): void {
+    this.ticks = ticks;
+    this.order = nextOrder++;
   }
 
   isBefore(other: Deadline): boolean {
-    if (this.approximateTicks !== other.approximateTicks) {
-      return this.approximateTicks < other.approximateTicks;
-    }
     return this.ticks === other.ticks ? this.order < other.order : this.ticks < other.ticks;
   }
 }
@@ -30,68 +30,113 @@ export interface Survey {
   latest: number;
 }
 
-/** A binary heap whose entries know their place, so that cancelling frees them at once. */
+/**
+ * A binary heap from which any entry can be taken at once. It is sifted in arrays of plain numbers,
+ * because visiting an entry is a cache miss when there are thousands.
+ */
 export class DeadlineQueue<Entry extends Deadline> {
-  readonly #heap: Entry[] = [];
+  /** By position in the heap: approximate ticks, and the entry's slot. */
+  readonly #keys: number[] = [];
+  readonly #slots: number[] = [];
+  /** By slot. */
+  readonly #entries: Entry[] = [];
+  readonly #positions: number[] = [];
 
   get first(): Entry | undefined {
-    return this.#heap[0];
+    return this.#slots.length > 0 ? this.#entries[this.#slots[0] as number] : undefined;
+  }
+
+  /** In approximate ticks; Infinity if there is none. */
+  get firstKey(): number {
+    return this.#keys.length > 0 ? (this.#keys[0] as number) : Infinity;
   }
 
   add(entry: Entry): void {
-    this.#heap.push(entry);
-    this.#siftUp(entry, this.#heap.length - 1);
+    const slot = this.#entries.push(entry) - 1;
+    const key = toNumber(entry.ticks);
+    entry.slot = slot;
+    this.#keys.push(key);
+    this.#slots.push(slot);
+    this.#positions.push(slot);
+    this.#siftUp(key, slot, slot);
   }
 
   /** Does nothing if the entry has left the queue. */
   remove(entry: Entry): void {
-    let hole = entry.position;
-    if (hole < 0) return;
-    entry.position = -1;
-    const heap = this.#heap;
-    const last = heap.pop() as Entry;
-    if (last === entry) return;
-    // The last entry nearly always belongs at the bottom, so the hole sinks without asking it.
-    for (let child = 2 * hole + 1; child < heap.length; child = 2 * hole + 1) {
-      if (child + 1 < heap.length && (heap[child + 1] as Entry).isBefore(heap[child] as Entry)) {
-        child++;
-      }
-      this.#place(heap[child] as Entry, hole);
-      hole = child;
+    const { slot } = entry;
+    if (slot < 0) return;
+    this.#closeHole(this.#positions[slot] as number);
+    // The last slot's entry moves into this one, so that the arrays shrink with the queue.
+    const last = this.#entries.pop() as Entry;
+    const position = this.#positions.pop() as number;
+    if (last !== entry) {
+      last.slot = slot;
+      this.#entries[slot] = last;
+      this.#place(this.#keys[position] as number, slot, position);
     }
-    this.#siftUp(last, hole);
+    entry.slot = -1;
   }
 
   /** Looks at the deadlines up to `limit`, in approximate ticks, and visits no others. */
   surveyUpTo(limit: number): Survey {
-    const survey = { count: 0, latest: Number.NEGATIVE_INFINITY };
+    const survey = { count: 0, latest: -Infinity };
     this.#survey(0, limit, survey);
     return survey;
   }
 
   #survey(position: number, limit: number, survey: Survey): void {
-    const entry = this.#heap[position];
-    if (entry === undefined || entry.approximateTicks > limit) return;
+    if (position >= this.#keys.length) return;
+    const key = this.#keys[position] as number;
+    if (key > limit) return;
     survey.count++;
-    survey.latest = Math.max(survey.latest, entry.approximateTicks);
+    survey.latest = Math.max(survey.latest, key);
     this.#survey(2 * position + 1, limit, survey);
     this.#survey(2 * position + 2, limit, survey);
   }
 
-  #siftUp(entry: Entry, from: number): void {
+  #closeHole(from: number): void {
+    const keys = this.#keys;
+    const slots = this.#slots;
+    const lastKey = keys.pop() as number;
+    const lastSlot = slots.pop() as number;
+    if (from === keys.length) return;
+    // The last entry nearly always belongs at the bottom, so the hole sinks without asking it.
+    let hole = from;
+    for (let child = 2 * hole + 1; child < keys.length; child = 2 * hole + 1) {
+      const right = child + 1;
+      if (
+        right < keys.length &&
+        this.#precedes(keys[right] as number, slots[right] as number, child)
+      ) {
+        child = right;
+      }
+      this.#place(keys[child] as number, slots[child] as number, hole);
+      hole = child;
+    }
+    this.#siftUp(lastKey, lastSlot, hole);
+  }
+
+  #siftUp(key: number, slot: number, from: number): void {
     let position = from;
     while (position > 0) {
       const above = (position - 1) >> 1;
-      const parent = this.#heap[above] as Entry;
-      if (!entry.isBefore(parent)) break;
-      this.#place(parent, position);
+      if (!this.#precedes(key, slot, above)) break;
+      this.#place(this.#keys[above] as number, this.#slots[above] as number, position);
       position = above;
     }
-    this.#place(entry, position);
+    this.#place(key, slot, position);
   }
 
-  #place(entry: Entry, position: number): void {
-    this.#heap[position] = entry;
-    entry.position = position;
+  #precedes(key: number, slot: number, position: number): boolean {
+    const otherKey = this.#keys[position] as number;
+    if (key !== otherKey) return key < otherKey;
+    const other = this.#entries[this.#slots[position] as number] as Entry;
+    return (this.#entries[slot] as Entry).isBefore(other);
+  }
+
+  #place(key: number, slot: number, position: number): void {
+    this.#keys[position] = key;
+    this.#slots[position] = slot;
+    this.#positions[slot] = position;
   }
 }

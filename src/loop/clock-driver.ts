@@ -1,5 +1,7 @@
 import { BeatCursor } from '../clock/beat-cursor.ts';
-import type { Wakeup } from '../clock/clock.ts';
+import type { Precision } from '../clock/clock.ts';
+import { recurringWakeupOn } from '../clock/default-clock.ts';
+import type { RecurringWakeup } from '../clock/recurring-wakeup.ts';
 import { MAX_TICKS, saturatedTimeOf } from '../time/game-time.ts';
 import type { DrivenLoop, Driver } from './driver.ts';
 import type { Settings } from './settings.ts';
@@ -9,7 +11,8 @@ export class ClockDriver implements Driver {
   readonly screen: null = null;
   readonly #loop: DrivenLoop;
   #beats: BeatCursor | undefined;
-  #wakeup: Wakeup | undefined;
+  #wakeup: RecurringWakeup | undefined;
+  #precision: Precision | undefined;
 
   constructor(loop: DrivenLoop) {
     this.#loop = loop;
@@ -17,11 +20,15 @@ export class ClockDriver implements Driver {
 
   plan(settings: Settings, frameTicks: bigint): void {
     const dueTicks = this.#dueTicks(settings, frameTicks);
-    this.cancel();
-    // A saturated deadline would be due for ever on a clock that has reached its end.
-    if (dueTicks > MAX_TICKS) return;
     const { precision } = settings.choices;
-    this.#wakeup = this.#loop.clock.wakeAt(saturatedTimeOf(dueTicks), this.#wake, { precision });
+    if (this.#wakeup === undefined || precision !== this.#precision) {
+      this.cancel();
+      this.#wakeup = recurringWakeupOn(this.#loop.clock, this.#wake, precision);
+      this.#precision = precision;
+    }
+    // A saturated deadline would be due for ever on a clock that has reached its end.
+    if (dueTicks > MAX_TICKS) this.cancel();
+    else this.#wakeup.set(saturatedTimeOf(dueTicks).ticks);
   }
 
   cancel(): void {

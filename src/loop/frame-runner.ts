@@ -18,6 +18,8 @@ export class FrameRunner {
   busy: boolean = false;
   /** Set to end that frame where it is. */
   interrupted: boolean = false;
+  /** The callbacks' `this`. */
+  readonly #options: GameLoopOptions;
   readonly #onOverrun: Callback | undefined;
   readonly #beginFrame: Callback | undefined;
   readonly #fixedUpdate: Callback | undefined;
@@ -25,6 +27,7 @@ export class FrameRunner {
   readonly #render: Callback | undefined;
 
   constructor(options: GameLoopOptions) {
+    this.#options = options;
     this.#onOverrun = callbackOf(options, 'onOverrun');
     this.#beginFrame = callbackOf(options, 'beginFrame');
     this.#fixedUpdate = callbackOf(options, 'fixedUpdate');
@@ -66,15 +69,15 @@ export class FrameRunner {
       if (timeline.stepDue) timeline.dropStepsBeyond(0n);
       this.gameClock.show(timeline.gameTicks);
     }
-    if (!this.interrupted) this.gameClock.agenda.runDue(timeline.gameTicks);
-    if (!this.interrupted) this.unscaledClock.agenda.runDue(unscaledTicks);
+    if (!this.interrupted) this.gameClock.agenda?.runDue(timeline.gameTicks);
+    if (!this.interrupted) this.unscaledClock.agenda?.runDue(unscaledTicks);
   }
 
   #runSteps(timeline: Timeline): void {
     const { gameClock } = this;
     for (let count = 0; !this.interrupted && timeline.stepDue; count++) {
       if (this.#fixedUpdate === undefined) {
-        const wakeTicks = gameClock.agenda.nextDue(timeline.gameTicks);
+        const wakeTicks = gameClock.agenda?.nextDue(timeline.gameTicks);
         timeline.passSteps(wakeTicks === undefined ? timeline.gameTicks : wakeTicks - 1n);
         if (!timeline.stepDue) return;
         // Such a frame was let through, on the chance that few of its steps would wake anything.
@@ -86,7 +89,8 @@ export class FrameRunner {
   }
 
   #call(callback: Callback | undefined, name: CallbackName, argument?: unknown): void {
-    if (callback === undefined || this.interrupted || !isThenable(callback(argument))) return;
+    if (callback === undefined || this.interrupted) return;
+    if (!isThenable(callback.call(this.#options, argument))) return;
     throw new TypeError(
       `${name} must not return a promise: to await frames, call frame() in a loop of your own`,
     );
@@ -96,5 +100,5 @@ export class FrameRunner {
 function callbackOf(options: GameLoopOptions, name: CallbackName): Callback | undefined {
   const callback = options[name] as Callback | undefined;
   if (callback !== undefined) checkFunction(callback, name);
-  return callback?.bind(options);
+  return callback;
 }

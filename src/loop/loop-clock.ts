@@ -5,11 +5,14 @@ import { type GameTime, timeOf } from '../time/game-time.ts';
 /** One of a loop's times as a clock. The loop moves it; users get only its `face`. */
 export class LoopClock {
   ticks: bigint = 0n;
-  readonly agenda: Agenda = new Agenda();
+  /** Made at the first wait: most loops have none, and a look at it costs cache misses. */
+  agenda: Agenda | undefined;
   readonly face: Clock = {
     now: (): GameTime => timeOf(this.ticks),
-    wakeAt: (deadline: GameTime, callback: () => void, options?: WakeOptions): Wakeup =>
-      this.agenda.add(deadline, callback, options),
+    wakeAt: (deadline: GameTime, callback: () => void, options?: WakeOptions): Wakeup => {
+      this.agenda ??= new Agenda();
+      return this.agenda.add(deadline, callback, options);
+    },
   };
 
   /** Never goes back, though the first steps of a shorter `fixedStep` may lie behind it. */
@@ -20,6 +23,6 @@ export class LoopClock {
   /** Shows `ticks` and runs what is due by then. */
   reach(ticks: bigint): void {
     this.show(ticks);
-    this.agenda.runDue(ticks);
+    this.agenda?.runDue(ticks);
   }
 }

@@ -21,7 +21,7 @@ export const MOST_STEPS: number = 10_000_000;
 export const LONGEST_AVERAGE: number = 1000;
 /** Longer frames are cut to this, so that a debugger stop or a suspend does not replay as steps. */
 const DEFAULT_MAX_DELTA_TICKS = 250_000_000n;
-const DEFAULT_STEP_HZ = 60;
+const DEFAULT_STEP = /* @__PURE__ */ hz(60);
 const LOWEST_FPS = 1e-6;
 const HIGHEST_FPS = 1e6;
 const HIGHEST_VSYNC_COUNT = 4;
@@ -93,7 +93,7 @@ export class Settings {
 
 export function choicesOf(options: GameLoopOptions): Choices {
   const {
-    fixedStep = hz(DEFAULT_STEP_HZ),
+    fixedStep = DEFAULT_STEP,
     timeScale = 1,
     maxDelta = null,
     maxSteps = Infinity,

@@ -163,7 +163,10 @@ export class Timeline {
       dt: same ? unscaledDt : toNumber(this.#delta) / 1e9,
       unscaledDelta,
       unscaledDt,
-      alpha: Math.min(toNumber(gameTicks - steps.ticks) / steps.lengthNs, HIGHEST_ALPHA),
+      alpha: Math.min(
+        toNumber(gameTicks - steps.ticks) / toNumber(steps.nextTicks - steps.ticks),
+        HIGHEST_ALPHA,
+      ),
       steps: this.stepIndex - this.#startStepIndex,
     };
   }

@@ -32,7 +32,7 @@ export interface Addon {
   readonly openSource: (name: string) => AddonSource;
   readonly createAlarm: (callback: () => void) => AddonAlarm;
   readonly block: (delayNs: number) => void;
-  readonly relax: () => void;
+  readonly spin: (delayNs: number) => void;
   /** Returns the way to release it, or null if it was not granted. */
   readonly holdTimerResolution: (periodMs: number) => (() => void) | null;
   readonly timerResolutionHolders: () => number;

@@ -28,15 +28,15 @@ const host: WakeHost = {
   createAlarm,
   nextTurn,
   block: blockerFor(addon),
-  relax: addon?.relax,
+  spin: addon && ((delayMs: number): void => addon.spin(delayMs * 1e6)),
   captureContext: captureNodeContext,
 };
-const { clock, alarmApi } = createSystemClock(host);
+const system = createSystemClock(host);
 
 /** The clock that `now` reads, and the default wherever a `clock` option is taken. */
-export const systemClock: Clock = clock;
+export const systemClock: Clock = system.clock;
 
-usePlatform({ ...backend, clock, host, diagnostics, machine: describeNodeMachine });
+usePlatform({ ...backend, ...system, host, diagnostics, machine: describeNodeMachine });
 
 function createAlarm(onAlarm: () => void): Alarm {
   try {
@@ -54,7 +54,7 @@ function diagnostics(): Diagnostics {
     native: addon !== undefined,
     source: source.name,
     reason: [source.reason, gaveUp, alarmFailure].filter(Boolean).join('; '),
-    waker: alarmApi(),
+    waker: system.alarmApi(),
     addonPath: path ?? null,
     timerResolutionHolders: addon?.timerResolutionHolders() ?? 0,
   };

@@ -34,10 +34,10 @@ const pageContext: CallContext = {
   },
 };
 const host: WakeHost = { now, nowMs, createAlarm, nextTurn, captureContext: () => pageContext };
-const { clock, alarmApi } = createSystemClock(host);
+const system = createSystemClock(host);
 
 /** The clock that `now` reads, and the default wherever a `clock` option is taken. */
-export const systemClock: Clock = clock;
+export const systemClock: Clock = system.clock;
 
 usePlatform({
   os: 'browser',
@@ -45,7 +45,7 @@ usePlatform({
   loaded: { reason: 'a page cannot load it' },
   openBridged: (name: SourceName): Reader | undefined =>
     name === bridged?.source ? reader : undefined,
-  clock,
+  ...system,
   host,
   diagnostics,
   machine,
@@ -65,7 +65,7 @@ function diagnostics(): Diagnostics {
     native: bridged !== undefined,
     source: bridged?.source ?? 'performance',
     reason: reason + alarmFailure,
-    waker: alarmApi(),
+    waker: system.alarmApi(),
     addonPath: null,
     timerResolutionHolders: 0,
   };

@@ -1,5 +1,4 @@
-import type { Clock } from '../clock/clock.ts';
-import { provideDefaultClock } from '../clock/default-clock.ts';
+import { type DefaultClock, provideDefaultClock } from '../clock/default-clock.ts';
 import type { SourceName } from './sources/catalog.ts';
 import type { Backend } from './sources/open-reader.ts';
 import type { Reader } from './sources/reader.ts';
@@ -38,8 +37,7 @@ export interface Machine {
 }
 
 /** What differs between Node and a page. */
-export interface Platform extends Backend {
-  readonly clock: Clock;
+export interface Platform extends Backend, DefaultClock {
   readonly host: WakeHost;
   /** The source that a page reads over the Electron bridge. */
   readonly openBridged?: (name: SourceName) => Reader | undefined;
@@ -52,7 +50,7 @@ let current: Platform;
 /** Called once, by the platform that the entry file imports. */
 export function usePlatform(chosen: Platform): void {
   current = chosen;
-  provideDefaultClock(chosen.clock, chosen.host.nowMs);
+  provideDefaultClock(chosen);
 }
 
 export function platform(): Platform {

@@ -29,7 +29,7 @@ export function sleepSync(span: GameTime): void {
       host.block(blockMs);
       lead.observe(host.nowMs() - fromMs - blockMs);
     } else {
-      stretch.holdUntil(deadlineMs);
+      stretch.approach(deadlineMs);
     }
   }
 }

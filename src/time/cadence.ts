@@ -9,12 +9,17 @@ export class Cadence {
   readonly beats: bigint;
   /** The period, for display and for `dt`. */
   readonly seconds: number;
+  /** The period is `wholeTicks + part / beats` ticks. */
+  readonly wholeTicks: bigint;
+  readonly part: bigint;
 
   constructor(ticks: bigint, beats: bigint) {
     const { numerator, denominator } = lowestTerms(ticks, beats);
     this.ticks = numerator;
     this.beats = denominator;
     this.seconds = Number(numerator) / Number(denominator * 1_000_000_000n);
+    this.wholeTicks = numerator / denominator;
+    this.part = numerator % denominator;
   }
 
   /** The first tick at or after beat `index`, which is not negative. */

@@ -1,7 +1,14 @@
 import { checkChoice } from '../check/arguments.ts';
 import { BeatCursor, SHORTEST_BEAT_TICKS } from '../clock/beat-cursor.ts';
 import type { Clock } from '../clock/clock.ts';
-import { GameTime, MAX_TICKS, saturatedTimeOf, ticksOf } from '../time/game-time.ts';
+import {
+  GameTime,
+  MAX_TICKS,
+  saturatedTimeOf,
+  ticksOf,
+  UNCHECKED,
+  UncheckedTime,
+} from '../time/game-time.ts';
 import { cadenceOf, type Period } from '../time/rate.ts';
 import type { WaitOptions } from './wait-options.ts';
 
@@ -39,10 +46,6 @@ const LONGEST_BURST = 1000n;
 
 /** Which beat comes next, and when. It neither waits nor calls back. */
 export class BeatSchedule {
-  /** When the next beat falls, saturated. */
-  due: GameTime = GameTime.ZERO;
-  /** The next beat falls after `MAX_VALUE`, so it never comes. */
-  exhausted: boolean = false;
   readonly #missed: MissedPolicy;
   /** At the next beat. */
   #beats: BeatCursor;
@@ -58,17 +61,27 @@ export class BeatSchedule {
     }
   }
 
+  /** The next beat falls after `MAX_VALUE`, so it never comes. */
+  get exhausted(): boolean {
+    return this.#beats.ticks > MAX_TICKS;
+  }
+
+  /** When the next beat falls, saturated. */
+  get dueTicks(): bigint {
+    return this.exhausted ? MAX_TICKS : this.#beats.ticks;
+  }
+
   /** Moves on to the next beat: the first, and then after each tick has run. */
   advance(): void {
     this.#index++;
     this.#beats.advance();
-    this.#showDue();
   }
 
-  /** The tick to run now that `due` has been reached. It runs cold, so it does little. */
+  /** The tick to run now that the beat is due. It runs cold, so it does little. */
   take({ ticks }: GameTime): Tick {
-    const skipped = ticks >= this.#beats.nextTicks ? this.#catchUp(ticks) : 0;
-    const { due } = this;
+    const beats = this.#beats;
+    const skipped = ticks >= beats.nextTicks ? this.#catchUp(ticks) : 0;
+    const due = new UncheckedTime(beats.ticks, UNCHECKED);
     // A wall clock can be set back between the wake-up and this reading.
     const late = ticks > due.ticks ? saturatedTimeOf(ticks - due.ticks) : GameTime.ZERO;
     return { index: this.#index, due, late, skipped };
@@ -85,12 +98,6 @@ export class BeatSchedule {
     if (skipped <= 0n) return 0;
     this.#index += Number(skipped);
     this.#beats.skip(skipped);
-    this.#showDue();
     return Number(skipped);
-  }
-
-  #showDue(): void {
-    this.due = saturatedTimeOf(this.#beats.ticks);
-    this.exhausted = this.#beats.ticks > MAX_TICKS;
   }
 }

@@ -1,6 +1,8 @@
 import { checkFunction } from '../check/arguments.ts';
 import { isThenable } from '../check/thenable.ts';
-import type { Clock, WakeOptions, Wakeup } from '../clock/clock.ts';
+import type { Clock } from '../clock/clock.ts';
+import { recurringWakeupOn } from '../clock/default-clock.ts';
+import type { RecurringWakeup } from '../clock/recurring-wakeup.ts';
 import type { Period } from '../time/rate.ts';
 import { watchAbort } from './abort.ts';
 import { BeatSchedule, type Tick, type TickerOptions } from './beat-schedule.ts';
@@ -33,13 +35,11 @@ export function every(
 class CallbackTicker implements Ticker {
   readonly #callback: (tick: Tick) => unknown;
   readonly #clock: Clock;
-  readonly #wakeOptions: WakeOptions;
+  readonly #wakeup: RecurringWakeup;
   readonly #schedule: BeatSchedule;
   readonly #unwatch: (() => void) | undefined;
-  #refed: boolean;
   #stopped: boolean = false;
   #calling: boolean = false;
-  #wakeup: Wakeup | undefined;
   #done: Promise<void> | undefined;
   #resolveDone: (() => void) | undefined;
 
@@ -49,8 +49,8 @@ class CallbackTicker implements Ticker {
     checkFunction(callback, 'callback');
     this.#callback = callback;
     this.#clock = clock;
-    this.#wakeOptions = { precision };
-    this.#refed = ref;
+    this.#wakeup = recurringWakeupOn(clock, this.#tick, precision);
+    if (!ref) this.unref();
     this.#stopped = signal?.aborted ?? false;
     this.#carryOn();
     if (signal !== undefined && !this.#stopped) {
@@ -68,19 +68,17 @@ class CallbackTicker implements Ticker {
 
   stop(): void {
     this.#stopped = true;
-    this.#wakeup?.cancel();
+    this.#wakeup.cancel();
     this.#unwatch?.();
     if (!this.#calling) this.#resolveDone?.();
   }
 
   ref(): void {
-    this.#refed = true;
-    this.#wakeup?.ref();
+    this.#wakeup.ref();
   }
 
   unref(): void {
-    this.#refed = false;
-    this.#wakeup?.unref();
+    this.#wakeup.unref();
   }
 
   [Symbol.dispose](): void {
@@ -111,7 +109,6 @@ class CallbackTicker implements Ticker {
       return;
     }
     this.#schedule.advance();
-    this.#wakeup = this.#clock.wakeAt(this.#schedule.due, this.#tick, this.#wakeOptions);
-    if (!this.#refed) this.#wakeup.unref();
+    this.#wakeup.set(this.#schedule.dueTicks);
   }
 }

@@ -1,3 +1,4 @@
+import { timeOf } from '../time/game-time.ts';
 import type { Period } from '../time/rate.ts';
 import { BeatSchedule, type Tick, type TickerOptions } from './beat-schedule.ts';
 import { waitFor } from './sleep.ts';
@@ -15,7 +16,7 @@ export function ticks(period: Period, options: TickerOptions = {}): AsyncIterabl
 async function* follow(schedule: BeatSchedule, settings: WaitSettings): AsyncGenerator<Tick> {
   for (;;) {
     schedule.advance();
-    await waitFor(schedule.due, settings);
+    await waitFor(timeOf(schedule.dueTicks), settings);
     if (schedule.exhausted) return;
     yield schedule.take(settings.clock.now());
   }

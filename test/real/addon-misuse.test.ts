@@ -11,6 +11,7 @@ const alarm = addon.createAlarm(() => {});
 
 it.each([
   ['block', addon.block, 'delayNs'],
+  ['spin', addon.spin, 'delayNs'],
   ['holdTimerResolution', addon.holdTimerResolution, 'periodMs'],
   ['sampleCore', addon.sampleCore, 'core'],
   ['arm', alarm.arm, 'delayNs'],
@@ -37,14 +38,13 @@ it('has no sample from a core that does not exist', () => {
 it('ignores receivers and spare arguments, and reads after close', () => {
   const source = addon.openSource('tsc');
   const { readMs, readTicks, readRaw, degraded, close } = source;
-  const { relax, listCores, timerResolutionHolders } = addon;
+  const { listCores, timerResolutionHolders } = addon;
   for (const call of [
     close,
     readMs,
     readTicks,
     readRaw,
     degraded,
-    relax,
     listCores,
     timerResolutionHolders,
     alarm.disarm,

@@ -19,8 +19,8 @@ export interface WakeHost {
   readonly nextTurn: (callback: () => void) => void;
   /** Blocks the thread without using the CPU, where that is possible. It may return early. */
   readonly block?: ((delayMs: number) => void) | undefined;
-  /** The processor's hint for a spin loop. */
-  readonly relax?: (() => void) | undefined;
+  /** Spins without allocating, where that is possible. */
+  readonly spin?: ((delayMs: number) => void) | undefined;
   /** Captures the asynchronous context of a call to `wakeAt`. */
   readonly captureContext: () => CallContext;
 }

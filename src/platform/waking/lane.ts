@@ -3,10 +3,10 @@ import { type Deadline, DeadlineQueue } from '../../clock/deadline-queue.ts';
 import type { Pacer } from './pacer.ts';
 
 /** With no budget to meet each of them, a crowd of deadlines this close shares one wake-up. */
-const CROWD_WINDOW_MS = 0.5;
+const CROWD_WINDOW_MS = 1;
 const SMALLEST_CROWD = 3;
 /** About what a wake-up costs. Charging it keeps a crowd from being met one deadline at a time. */
-const CROWD_WAKE_COST_MS = 0.03;
+const CROWD_WAKE_COST_MS = 0.06;
 
 /** The waits of one precision level, and when they need the thread awake. */
 export class Lane<Entry extends Deadline> {
@@ -21,7 +21,7 @@ export class Lane<Entry extends Deadline> {
 
   /** Infinity if nothing waits. */
   get firstDeadlineMs(): number {
-    return (this.queue.first?.approximateTicks ?? Number.POSITIVE_INFINITY) / 1e6;
+    return this.queue.firstKey / 1e6;
   }
 
   /** When to wake for the first deadline alone. */

@@ -5,8 +5,10 @@ import { Margin, type MarginLimits } from './margin.ts';
 const LONGEST_NAP_MS = 0.15;
 /** A shorter nap costs as much CPU as spinning for it. */
 const SHORTEST_NAP_MS = 0.02;
-/** A clock that shows one time for this many reads is coarse or frozen: spinning is no use. */
-const MOST_IDLE_READS = 5000;
+/** Left for the caller to spend reading the clock, so that its code is warm at the deadline. */
+const WARM_UP_MS = 0.015;
+/** A clock that needs more reads than this to move on is coarse or frozen: spinning is no use. */
+export const MOST_IDLE_READS: number = 5000;
 
 /** Covers the time between a wake-up and its deadline on the calling thread: naps, then a spin. */
 export class LastStretch {
@@ -18,14 +20,19 @@ export class LastStretch {
     this.#spin = new Margin(spinLimits);
   }
 
-  /** Returns at `deadlineMs`, or before it if the clock does not move. */
-  holdUntil(deadlineMs: number): void {
-    const { nowMs, block, relax } = this.#host;
-    let timeMs = nowMs();
-    if (block !== undefined) timeMs = this.#nap(block, timeMs, deadlineMs);
-    for (let idleReads = 0; timeMs < deadlineMs && idleReads < MOST_IDLE_READS; ) {
-      relax?.();
-      const readMs = nowMs();
+  /** Returns just before the deadline, which is near, or sooner if the clock does not move. */
+  approach(deadlineMs: number): void {
+    const { nowMs, block, spin } = this.#host;
+    const warmUpMs = deadlineMs - WARM_UP_MS;
+    const timeMs = block === undefined ? nowMs() : this.#nap(block, nowMs(), warmUpMs);
+    // A spin in script makes garbage, which pushes the callback's code out of the cache.
+    if (spin === undefined) this.#spinInScript(timeMs, warmUpMs);
+    else if (timeMs < warmUpMs) spin(warmUpMs - timeMs);
+  }
+
+  #spinInScript(fromMs: number, untilMs: number): void {
+    for (let timeMs = fromMs, idleReads = 0; timeMs < untilMs && idleReads < MOST_IDLE_READS; ) {
+      const readMs = this.#host.nowMs();
       idleReads = readMs === timeMs ? idleReads + 1 : 0;
       timeMs = readMs;
     }

@@ -63,9 +63,10 @@ export class Pacer {
     this.#refilledAtMs = timeMs;
   }
 
+  /** Pays for the time until the deadline, and holds for all but the last moment of it. */
   hold(fromMs: number, deadlineMs: number): void {
-    this.spend(fromMs, deadlineMs - fromMs);
-    this.#stretch.holdUntil(deadlineMs);
+    this.spend(fromMs, Math.max(deadlineMs - fromMs, 0));
+    this.#stretch.approach(deadlineMs);
   }
 
   #budgetAt(timeMs: number): number {

@@ -5,64 +5,18 @@ import {
   type WakeOptions,
   type Wakeup,
 } from '../../clock/clock.ts';
-import { Deadline } from '../../clock/deadline-queue.ts';
 import type { GameTime } from '../../time/game-time.ts';
-import type { Alarm, CallContext, WakeHost } from './host.ts';
+import { toNumber } from '../../time/to-number.ts';
+import type { Alarm, WakeHost } from './host.ts';
 import { Lane } from './lane.ts';
+import { MOST_IDLE_READS } from './last-stretch.ts';
 import { type Allowance, Pacer } from './pacer.ts';
+import { type Registry, Wait } from './wait.ts';
 
 /** An alarm keeps its own time, which may drift from the clock's or stop during a suspend. */
 const LONGEST_ARM_MS = 5000;
 /** How long to leave a clock that has not moved since the alarm was set. */
 const STALLED_CLOCK_RETRY_MS = 1;
-
-/** What a wait tells its scheduler. */
-interface Registry {
-  countKeeper(change: 1 | -1): void;
-  withdraw(wait: Wait): void;
-}
-
-class Wait extends Deadline implements Wakeup {
-  readonly lane: Lane<Wait>;
-  readonly context: CallContext;
-  /** Undefined once it has run or was cancelled. */
-  callback: (() => void) | undefined;
-  readonly #registry: Registry;
-  #keepsAlive: boolean = false;
-
-  constructor(
-    ticks: bigint,
-    callback: () => void,
-    context: CallContext,
-    lane: Lane<Wait>,
-    registry: Registry,
-  ) {
-    super(ticks);
-    this.lane = lane;
-    this.context = context;
-    this.callback = callback;
-    this.#registry = registry;
-  }
-
-  cancel(): void {
-    if (this.callback === undefined) return;
-    this.unref();
-    this.callback = undefined;
-    this.#registry.withdraw(this);
-  }
-
-  ref(): void {
-    if (this.#keepsAlive || this.callback === undefined) return;
-    this.#keepsAlive = true;
-    this.#registry.countKeeper(1);
-  }
-
-  unref(): void {
-    if (!this.#keepsAlive) return;
-    this.#keepsAlive = false;
-    this.#registry.countKeeper(-1);
-  }
-}
 
 /**
  * All of a thread's waits on a real clock, served by one alarm.
@@ -97,17 +51,15 @@ export class Scheduler {
   }
 
   wakeAt(deadline: GameTime, callback: () => void, options?: WakeOptions): Wakeup {
-    const precision = checkWakeArguments(deadline, callback, options);
+    const wait = this.createWait(callback, checkWakeArguments(deadline, callback, options));
+    wait.set(deadline.ticks);
+    return wait;
+  }
+
+  createWait(callback: () => void, precision: Precision): Wait {
     this.#alarm ??= this.#host.createAlarm(this.#onAlarm);
     const lane = this.#lanes[PRECISIONS.indexOf(precision)] as Lane<Wait>;
-    const context = this.#host.captureContext();
-    const wait = new Wait(deadline.ticks, callback, context, lane, this.#registry);
-    lane.queue.add(wait);
-    wait.ref();
-    if (!this.#inPass && lane.queue.first === wait && lane.firstWakeMs < this.#armedForMs) {
-      this.#arm(lane, lane.firstWakeMs);
-    }
-    return wait;
+    return new Wait(callback, this.#host.captureContext(), lane, this.#registry);
   }
 
   cancelAll(): void {
@@ -123,6 +75,13 @@ export class Scheduler {
         this.#alarm?.keepAlive(change === 1);
       }
     },
+    enter: (wait: Wait): void => {
+      const { lane } = wait;
+      lane.queue.add(wait);
+      if (!this.#inPass && lane.queue.first === wait && lane.firstWakeMs < this.#armedForMs) {
+        this.#arm(lane, lane.firstWakeMs);
+      }
+    },
     withdraw: (wait: Wait): void => {
       wait.lane.queue.remove(wait);
       if (!this.#inPass && this.#earliest() === undefined) this.#disarm();
@@ -131,12 +90,7 @@ export class Scheduler {
 
   readonly #onAlarm = (): void => {
     if (this.#inPass) return;
-    const timeMs = this.#host.nowMs();
-    // Skipped for an alarm that was set for the past, or went off early.
-    if (this.#armedForMs > this.#armedAtMs && timeMs >= this.#armedForMs) {
-      this.#armedLane?.pacer.margin.observe(timeMs - this.#armedForMs);
-    }
-    this.#stalled = timeMs === this.#armedAtMs;
+    this.#stalled = this.#host.nowMs() === this.#armedAtMs;
     this.#pass();
   };
 
@@ -153,23 +107,46 @@ export class Scheduler {
     for (let turn = 1; turn < ready.length; turn++) nextTurn(this.#runNext);
     nextTurn(this.#plan);
     if (first === undefined || ready.length === 0) return;
-    if (holder !== undefined) {
-      holder.pacer.hold(nowMs(), first.approximateTicks / 1e6);
-      if (now().ticks < first.ticks) {
-        this.#putBack();
-        return;
-      }
-    }
     this.#stalled = false;
+    if (holder !== undefined) {
+      first.context.run(() => this.#holdAndRun(first, holder.pacer));
+      return;
+    }
+    this.#learnDelay(nowMs());
     this.#runNext();
   };
 
+  /** The delay includes the pass's own bookkeeping, which the margin has to leave room for. */
+  #learnDelay(timeMs: number): void {
+    // An alarm that was set for the past, or went off early, says nothing.
+    if (this.#armedForMs > this.#armedAtMs && timeMs >= this.#armedForMs) {
+      this.#armedLane?.pacer.margin.observe(timeMs - this.#armedForMs);
+    }
+    this.#armedLane = undefined;
+  }
+
+  #holdAndRun(wait: Wait, pacer: Pacer): void {
+    const { now, nowMs } = this.#host;
+    const { callback, ticks } = wait;
+    const timeMs = nowMs();
+    this.#nextReady = 1;
+    this.#learnDelay(timeMs);
+    pacer.hold(timeMs, toNumber(ticks) / 1e6);
+    // The last reads are made here, so that no cold code lies between them and the callback.
+    for (let reads = 0; now().ticks < ticks; reads++) {
+      if (reads < MOST_IDLE_READS) continue;
+      this.#putBack();
+      return;
+    }
+    wait.finish();
+    callback();
+  }
+
   readonly #runNext = (): void => {
     const wait = this.#ready[this.#nextReady++];
-    const callback = wait?.callback;
-    if (wait === undefined || callback === undefined) return;
-    wait.cancel();
-    wait.context.run(callback);
+    if (wait === undefined || !wait.ready) return;
+    wait.finish();
+    wait.context.run(wait.callback);
   };
 
   readonly #plan = (): void => {

@@ -85,7 +85,7 @@ it.each(['eco', 'balanced'])(
       follow(clock, 60, { precision, start: ms(ticker / 60) }),
     );
     world.advance(seconds(1));
-    expect(spent.alarms).toBeLessThan(2200);
+    expect(spent.alarms).toBeLessThan(1100);
     expect(crowd.some(({ skipped }) => skipped() > 0)).toBe(false);
     expect(Math.max(...crowd.map(({ lateMs }) => Math.max(...lateMs)))).toBeLessThan(1.1);
   },

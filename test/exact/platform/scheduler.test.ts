@@ -98,3 +98,21 @@ it.each(PRECISIONS)('W10: %s backs off from a clock that stands still', (precisi
   expect(spent.alarms).toBeLessThanOrEqual(1000);
   expect(spent.spinMs).toBeLessThan(50);
 });
+
+it('runs a recurring wait once for its latest setting, also if that is made as it falls due', () => {
+  const { world, clock, scheduler, alarm } = simulate();
+  const runs = [];
+  const wait = scheduler.createWait(() => runs.push(clock.now().toWholeMilliseconds()), 'balanced');
+  expect(alarm.alive).toBe(false);
+  clock.wakeAt(ms(10), () => wait.set(ms(30).ticks));
+  for (const time of [5, 20, 10]) wait.set(ms(time).ticks);
+  world.advance(ms(50));
+  expect(runs).toEqual([30n]);
+  expect(alarm).toMatchObject({ alive: false, armed: false });
+
+  wait.unref();
+  wait.set(ms(60).ticks);
+  expect(alarm).toMatchObject({ alive: false, armed: true });
+  world.advance(ms(50));
+  expect(runs).toEqual([30n, 60n]);
+});

@@ -8,7 +8,7 @@ import { Scheduler } from '../../../src/platform/waking/scheduler.ts';
  */
 export function simulate({ alarmDelayMs = () => 0.2, stepMs = 0 } = {}) {
   const world = new ManualClock();
-  const spent = { spinMs: 0, napMs: 0, alarms: 0, longestHoldMs: 0 };
+  const spent = { spinMs: 0, napMs: 0, readMs: 0, alarms: 0, longestHoldMs: 0 };
   const alarm = { created: 0, armed: false, alive: false };
   const errors = [];
   const now = () => (stepMs > 0 ? world.now().sub(world.now().mod(ms(stepMs))) : world.now());
@@ -53,15 +53,19 @@ export function simulate({ alarmDelayMs = () => 0.2, stepMs = 0 } = {}) {
   }
 
   const host = {
-    now,
+    // A read takes time, or the scheduler's last reads would never reach the deadline.
+    now() {
+      spend('readMs', 0.001);
+      return now();
+    },
     nowMs: () => now().toMilliseconds(),
     createAlarm,
     nextTurn: (callback) => world.wakeAt(world.now(), timed(callback)),
     block: (delayMs) => spend('napMs', delayMs + 0.01),
-    relax: () => spend('spinMs', 0.001),
+    spin: (delayMs) => spend('spinMs', delayMs),
     captureContext: () => ({ run }),
   };
   const scheduler = new Scheduler(host, (precision) => ALLOWANCES[precision]);
   const clock = { now, wakeAt: (...call) => scheduler.wakeAt(...call) };
-  return { world, clock, spent, alarm, errors };
+  return { world, clock, scheduler, spent, alarm, errors };
 }
