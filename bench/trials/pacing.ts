@@ -12,8 +12,9 @@ export interface Pacing extends Usage {
 }
 
 const { method, rate, seconds } = trialTask<{ method: Method; rate: number; seconds: number }>();
+const WARM_UP_SECONDS = 3;
 const periodMs = 1000 / rate;
-const timesMs = new Float64Array(rate * (seconds + 2) * 2);
+const timesMs = new Float64Array(rate * (seconds + WARM_UP_SECONDS) * 2);
 const clock = performance;
 let count = 0;
 
@@ -34,7 +35,8 @@ const METHODS = {
 
 async function measure(): Promise<Pacing> {
   METHODS[method]();
-  await setTimeout(1000);
+  // Code that runs once a beat takes this long to be compiled.
+  await setTimeout(WARM_UP_SECONDS * 1000);
   count = 0;
   const usage = await usageOver(seconds);
   const errorsUs = Array.from(

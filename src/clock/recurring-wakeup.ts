@@ -3,8 +3,8 @@ import type { Clock, Precision, WakeOptions, Wakeup } from './clock.ts';
 
 /** A wake-up that is set again and again. It starts unset, and keeps what `unref` said. */
 export interface RecurringWakeup extends Wakeup {
-  /** Replaces any earlier setting. `ticks` must be in the range of `GameTime`. */
-  set(ticks: bigint): void;
+  /** Replaces any earlier setting. `dueTicks` must be in the range of `GameTime`. */
+  set(dueTicks: bigint): void;
 }
 
 export type RecurringWakeupMaker = (callback: () => void, precision: Precision) => RecurringWakeup;

@@ -5,6 +5,11 @@ import { Margin, type MarginLimits } from './margin.ts';
 const LONGEST_NAP_MS = 0.15;
 /** A shorter nap costs as much CPU as spinning for it. */
 const SHORTEST_NAP_MS = 0.02;
+/**
+ * A spin in script makes garbage. Much of it brings a collection just before the deadline; with
+ * none, V8 hands its young pages back, and the callback meets a page fault.
+ */
+const LONGEST_SCRIPT_SPIN_MS = 0.15;
 /** Left for the caller to spend reading the clock, so that its code is warm at the deadline. */
 const WARM_UP_MS = 0.015;
 /** A clock that needs more reads than this to move on is coarse or frozen: spinning is no use. */
@@ -25,9 +30,9 @@ export class LastStretch {
     const { nowMs, block, spin } = this.#host;
     const warmUpMs = deadlineMs - WARM_UP_MS;
     const timeMs = block === undefined ? nowMs() : this.#nap(block, nowMs(), warmUpMs);
-    // A spin in script makes garbage, which pushes the callback's code out of the cache.
-    if (spin === undefined) this.#spinInScript(timeMs, warmUpMs);
-    else if (timeMs < warmUpMs) spin(warmUpMs - timeMs);
+    const nativeMs = warmUpMs - LONGEST_SCRIPT_SPIN_MS - timeMs;
+    if (nativeMs > 0) spin?.(nativeMs);
+    this.#spinInScript(timeMs, warmUpMs);
   }
 
   #spinInScript(fromMs: number, untilMs: number): void {

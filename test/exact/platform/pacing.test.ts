@@ -13,7 +13,7 @@ function follow(clock, rate, options = {}) {
   return { lateMs, skipped: () => skipped };
 }
 
-const heldMs = ({ spinMs, napMs }) => spinMs + napMs;
+const heldMs = ({ spinMs, napMs, readMs }) => spinMs + napMs + readMs;
 const onTime = (lateMs) => lateMs.filter((late) => late <= 0.002).length / lateMs.length;
 
 it('never holds the thread for eco', () => {
@@ -21,7 +21,8 @@ it('never holds the thread for eco', () => {
   const { lateMs } = follow(clock, 60, { precision: 'eco' });
   world.advance(seconds(1.001));
   expect(lateMs).toHaveLength(60);
-  expect(heldMs(spent)).toBe(0);
+  // One read of the clock in each pass.
+  expect(heldMs(spent)).toBeCloseTo(0.06, 6);
 });
 
 it.each([0.05, 0.3, 0.7])(
@@ -71,7 +72,8 @@ it.each([
         follow(clock, rate, { precision, start: ms(((ticker / count) * 1000) / rate) });
       }
       world.advance(seconds(1));
-      expect(heldMs(spent)).toBeLessThan(1000 * share + 5 * holdMs);
+      // The read with which each pass begins is no part of a hold.
+      expect(heldMs(spent) - 0.001 * spent.alarms).toBeLessThan(1000 * share + 5 * holdMs);
       expect(spent.longestHoldMs).toBeLessThan(holdMs + 0.02);
     }
   },

@@ -96,7 +96,7 @@ it.each(PRECISIONS)('W10: %s backs off from a clock that stands still', (precisi
   clock.wakeAt(ms(0.001), () => {}, { precision });
   world.advance(seconds(1));
   expect(spent.alarms).toBeLessThanOrEqual(1000);
-  expect(spent.spinMs).toBeLessThan(50);
+  expect(spent.spinMs + spent.readMs).toBeLessThan(50);
 });
 
 it('runs a recurring wait once for its latest setting, also if that is made as it falls due', () => {
