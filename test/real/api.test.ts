@@ -17,12 +17,9 @@ function declarationsOf(source) {
 }
 
 describe.each(ENTRIES)('the public types of %s', (name, path) => {
-  const source = ts.createSourceFile(
-    path,
-    readFileSync(path, 'utf8'),
-    ts.ScriptTarget.Latest,
-    true,
-  );
+  // The bundler numbers a name that it has met elsewhere, and exports it under its own.
+  const text = readFileSync(path, 'utf8').replace(/(\w+)\$\d+( as \1\b)?/g, '$1');
+  const source = ts.createSourceFile(path, text, ts.ScriptTarget.Latest, true);
 
   // Whatever is in the report stays for good. After adding to it on purpose, run vitest with -u.
   it('match the committed report', async () => {
