@@ -1,6 +1,6 @@
 import { checkChoice } from '../check/arguments.ts';
 import { GameTime, seconds, ticksOf, timeOf } from '../time/game-time.ts';
-import { Timer, type TimerOptions } from './timer.ts';
+import { OWN_MOVES, Timer, type TimerOptions } from './timer.ts';
 import { wrap } from './wrap.ts';
 
 /** What a step longer than the range does: go round as often as it takes, or count for nothing. */
@@ -27,6 +27,7 @@ export class LoopingTimer extends Timer {
 
   constructor(options: LoopingTimerOptions = {}) {
     super(options);
+    OWN_MOVES.set(this, (delta) => this.#move(delta));
     const { min = GameTime.ZERO, max = seconds(1), longStep = 'wrap' } = options;
     checkRange(min, max);
     this.#min = min;
@@ -76,8 +77,7 @@ export class LoopingTimer extends Timer {
     return this.#laps;
   }
 
-  /** @internal */
-  protected override $move(delta: GameTime): boolean {
+  #move(delta: GameTime): boolean {
     const length = this.#max.ticks - this.#min.ticks;
     if (this.#longStep === 'drop' && delta.ticks > length) return false;
     const ticks = this.time.ticks + delta.ticks;

@@ -1,7 +1,7 @@
 import { type GameTime, seconds, timeOf } from '../time/game-time.ts';
 import { cadenceOf, type Period } from '../time/rate.ts';
 import { BeatCursor, SHORTEST_BEAT_TICKS } from './beat-cursor.ts';
-import { Timer, type TimerOptions } from './timer.ts';
+import { OWN_MOVES, Timer, type TimerOptions } from './timer.ts';
 import { wrap } from './wrap.ts';
 
 /** Options of `PeriodicTimer`. */
@@ -19,6 +19,7 @@ export class PeriodicTimer extends Timer {
 
   constructor(options: PeriodicTimerOptions = {}) {
     super(options);
+    OWN_MOVES.set(this, (delta) => this.#move(delta));
     const { period = seconds(1) } = options;
     this.#beats = new BeatCursor(cadenceOf(period, 'period', SHORTEST_BEAT_TICKS), 0n);
     this.#period = period;
@@ -60,9 +61,8 @@ export class PeriodicTimer extends Timer {
     return timeOf(this.time.ticks - this.#beats.ticks);
   }
 
-  /** @internal */
-  protected override $move(delta: GameTime): boolean {
-    super.$move(delta);
+  #move(delta: GameTime): boolean {
+    super.time = super.time.add(delta);
     this.#events = this.running ? this.#beats.passTo(this.time.ticks) : 0;
     return true;
   }

@@ -5,6 +5,12 @@ import type { Clock, WakeOptions, Wakeup } from './clock.ts';
 import { clockOrDefault } from './default-clock.ts';
 import { checkScale, Scaler } from './scale.ts';
 
+/**
+ * How the other two timers move their `time`. A named method could be called by users, and one
+ * keyed by a symbol keeps bundlers from dropping an unused timer.
+ */
+export const OWN_MOVES: WeakMap<Timer, (delta: GameTime) => boolean> = new WeakMap();
+
 /** Options of `Timer`, which `LoopingTimer` and `PeriodicTimer` take too. */
 export interface TimerOptions {
   /** The clock it follows, which may be another timer; `systemClock` by default. */
@@ -116,7 +122,7 @@ export class Timer implements Clock {
     // Throws past the end of the range, before anything has moved.
     const now = timeOf(this.#now.ticks + scaled);
     const delta = timeOf(scaled);
-    const taken = this.$move(delta);
+    const taken = this.#move(delta);
     this.#delta = taken ? delta : GameTime.ZERO;
     if (taken) this.#now = now;
     this.#readingTicks = readingTicks;
@@ -130,12 +136,10 @@ export class Timer implements Clock {
     return this.#delta;
   }
 
-  /**
-   * Moves `time`, or returns false to drop the step. The `$` keeps clear of a subclass's names; a
-   * symbol would stop bundlers from dropping an unused timer.
-   * @internal
-   */
-  protected $move(delta: GameTime): boolean {
+  /** Returns false if the step is dropped. */
+  #move(delta: GameTime): boolean {
+    const ownMove = OWN_MOVES.get(this);
+    if (ownMove !== undefined) return ownMove(delta);
     this.#time = this.#time.add(delta);
     return true;
   }

@@ -2,7 +2,7 @@ import { checkOptions, checkSignal } from '../check/arguments.ts';
 import { BeatCursor } from '../clock/beat-cursor.ts';
 import type { Clock, Precision } from '../clock/clock.ts';
 import { clockOrDefault } from '../clock/default-clock.ts';
-import { FrameStats } from '../stats/frame-stats.ts';
+import { FrameStats, recordFrame } from '../stats/frame-stats.ts';
 import { RateWindow } from '../stats/rate-window.ts';
 import type { Cadence } from '../time/cadence.ts';
 import { type GameTime, saturatedTimeOf, ticksOf, ticksWithin, timeOf } from '../time/game-time.ts';
@@ -320,7 +320,7 @@ export class GameLoop implements Disposable {
       throw error;
     }
     if (real !== undefined) {
-      this.stats.$record(realNs, Math.max(toNumber(this.#clock.now().ticks - startTicks), 0));
+      recordFrame(this.stats, realNs, Math.max(toNumber(this.#clock.now().ticks - startTicks), 0));
       this.#stepRate.add(frame.steps, realNs);
     }
     this.#plan();

@@ -20,6 +20,9 @@ const LONGEST_HISTORY = 10_000_000;
 const DELTA = 0;
 const WORK = 1;
 
+/** `add` without its checks and allocations, for the loop. */
+export let recordFrame: (stats: FrameStats, deltaNs: number, workNs: number) => void;
+
 /** Frame rates and frame times. Every rate is frames over time, never an average of rates. */
 export class FrameStats {
   readonly #window: RateWindow;
@@ -34,6 +37,8 @@ export class FrameStats {
       window === undefined ? DEFAULT_WINDOW_NS : Number(ticksWithin(window, 'window', 1n)),
     );
     this.#history = new History(2, checkInteger(history, 'history', 1, LONGEST_HISTORY));
+    // Not in a static block, which would keep bundlers from dropping the class.
+    recordFrame ??= (stats, deltaNs, workNs): void => stats.#record(deltaNs, workNs);
   }
 
   /** Over the last full window; 0 before one has passed. */
@@ -48,7 +53,7 @@ export class FrameStats {
 
   /** Counts a frame that took `delta` of real time, of which `work` was spent working. */
   add(delta: GameTime, work: GameTime = GameTime.ZERO): void {
-    this.$record(Number(ticksWithin(delta, 'delta', 0n)), Number(ticksWithin(work, 'work', 0n)));
+    this.#record(Number(ticksWithin(delta, 'delta', 0n)), Number(ticksWithin(work, 'work', 0n)));
   }
 
   /** Over the last `frames` frames, or as many as there are. 1 gives the instantaneous value. */
@@ -70,11 +75,7 @@ export class FrameStats {
     this.#elapsedNs = 0;
   }
 
-  /**
-   * `add` without its checks and allocations, for the loop.
-   * @internal
-   */
-  $record(deltaNs: number, workNs: number): void {
+  #record(deltaNs: number, workNs: number): void {
     this.#frames++;
     this.#elapsedNs += deltaNs;
     this.#window.add(1, deltaNs);
