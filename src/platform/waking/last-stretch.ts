@@ -7,7 +7,7 @@ const LONGEST_NAP_MS = 0.15;
 const SHORTEST_NAP_MS = 0.02;
 /**
  * A spin in script makes garbage. Much of it brings a collection just before the deadline; with
- * none, V8 hands its young pages back, and the callback meets a page fault.
+ * none, more callbacks meet a page fault, probably because V8 hands its young pages back.
  */
 const LONGEST_SCRIPT_SPIN_MS = 0.15;
 /** Left for the caller to spend reading the clock, so that its code is warm at the deadline. */
