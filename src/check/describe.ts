@@ -14,3 +14,9 @@ export function describe(value: unknown): string {
   if (typeof value === 'object' && value !== null) return 'an object';
   return String(value);
 }
+
+/** What was thrown, as one line of a `reason`. */
+export function reasonOf(error: unknown): string {
+  const message = (error as Partial<Error> | null | undefined)?.message ?? error;
+  return String(message).trim().replace(/\s+/g, ' ');
+}

@@ -1,4 +1,4 @@
-import { diagnostics, platform } from '../platform/platform.ts';
+import { diagnostics, host } from '../host/host.ts';
 import { ms } from '../time/game-time.ts';
 import { sleep } from '../wait/sleep.ts';
 import { type Command, JSON_FLAG, toJson } from './command.ts';
@@ -16,7 +16,7 @@ export const doctorCommand: Command = {
     const found = diagnostics();
     if (given.has('json')) return toJson(found);
     return formatList([
-      ['Machine', describeMachine(platform().machine())],
+      ['Machine', describeMachine(host().machine())],
       ['Back end', found.native ? 'native addon' : 'JavaScript fallback, which is less precise'],
       ['Addon', found.addonPath ?? 'not loaded'],
       ['Source', found.source],

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import '../platform/node.ts';
-import { reasonOf } from '../platform/reason.ts';
+import { reasonOf } from '../check/describe.ts';
 import { UsageError } from './flags.ts';
 import { run } from './run.ts';
 

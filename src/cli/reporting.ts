@@ -1,6 +1,6 @@
 import { accessSync, constants, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { reasonOf } from '../platform/reason.ts';
+import { reasonOf } from '../check/describe.ts';
 import { toJson } from './command.ts';
 import { type Flag, type GivenFlags, UsageError } from './flags.ts';
 import type { Figure } from './page/figure.ts';

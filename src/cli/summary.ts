@@ -1,4 +1,4 @@
-import type { Machine } from '../platform/platform.ts';
+import type { Machine } from '../host/host.ts';
 
 export type Tone = 'good' | 'warning' | 'bad';
 

@@ -1,7 +1,7 @@
+import { nextTurn } from '../host/next-turn.ts';
 import { GameTime, ticksOf, timeOf } from '../time/game-time.ts';
 import { Agenda } from './agenda.ts';
 import type { Clock, WakeOptions, Wakeup } from './clock.ts';
-import { nextTurn } from './next-turn.ts';
 
 /**
  * A clock for tests, which starts at zero and moves only when told to. Each way of moving it runs

@@ -1,8 +1,8 @@
 import { checkFunction, checkNumber } from '../check/arguments.ts';
-import type { Addon } from '../platform/addon.ts';
+import type { Addon } from '../host/addon.ts';
 import { BRIDGE_VERSION, type Bridge, type BridgedAlarm } from '../platform/bridge.ts';
-import type { DefaultSource } from '../platform/sources/default-source.ts';
-import { nativeAlarm } from '../platform/waking/native-alarm.ts';
+import type { DefaultSource } from '../sources/default-source.ts';
+import { nativeAlarm } from '../wake/alarms.ts';
 
 /** Each is a thread. A page needs one for each copy of the package that it has bundled. */
 const MOST_ALARMS = 4;
@@ -20,7 +20,7 @@ export function createBridge(addon: Addon | undefined, source: DefaultSource): B
     return {
       api: alarm.api,
       arm: (delayMs: number): void =>
-        alarm.arm(checkNumber(delayMs, 'delayMs', 0, LONGEST_DELAY_MS), 'balanced'),
+        alarm.arm(checkNumber(delayMs, 'delayMs', 0, LONGEST_DELAY_MS)),
       disarm: (): void => alarm.disarm(),
     };
   };

@@ -1,6 +1,6 @@
 import * as electron from 'electron';
 import { BRIDGE_KEY, type Bridge } from '../platform/bridge.ts';
-import { startNodeBackend } from '../platform/node-backend.ts';
+import { startNodeBackend } from '../platform/load-addon.ts';
 import { createBridge, refuseBridge } from './create-bridge.ts';
 
 let exposed = false;

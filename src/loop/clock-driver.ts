@@ -1,7 +1,7 @@
 import { BeatCursor } from '../clock/beat-cursor.ts';
 import type { Precision } from '../clock/clock.ts';
-import { recurringWakeupOn } from '../clock/default-clock.ts';
-import type { RecurringWakeup } from '../clock/recurring-wakeup.ts';
+import type { RecurringWakeup } from '../clock/features.ts';
+import { recurringWakeupOn } from '../clock/features.ts';
 import { MAX_TICKS, saturatedTimeOf } from '../time/game-time.ts';
 import type { DrivenLoop, Driver } from './driver.ts';
 import type { Settings } from './settings.ts';

@@ -1,5 +1,4 @@
-import { checkFunction } from '../check/arguments.ts';
-import { isThenable } from '../check/thenable.ts';
+import { checkFunction, isThenable } from '../check/arguments.ts';
 import { saturatedTimeOf } from '../time/game-time.ts';
 import type { Frame } from './frame.ts';
 import { LoopClock } from './loop-clock.ts';

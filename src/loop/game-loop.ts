@@ -1,7 +1,7 @@
 import { checkOptions, checkSignal } from '../check/arguments.ts';
 import { BeatCursor } from '../clock/beat-cursor.ts';
 import type { Clock, Precision } from '../clock/clock.ts';
-import { clockOrDefault } from '../clock/default-clock.ts';
+import { clockOrDefault } from '../clock/features.ts';
 import { FrameStats, recordFrame } from '../stats/frame-stats.ts';
 import { RateWindow } from '../stats/rate-window.ts';
 import type { Cadence } from '../time/cadence.ts';

@@ -1,10 +1,3 @@
-export {
-  type LongStepPolicy,
-  LoopingTimer,
-  type LoopingTimerOptions,
-} from '../clock/looping-timer.ts';
-export { PeriodicTimer, type PeriodicTimerOptions } from '../clock/periodic-timer.ts';
-export { Timer, type TimerOptions } from '../clock/timer.ts';
 export type { Frame, Step } from './frame.ts';
 export { GameLoop } from './game-loop.ts';
 export type { FrameOptions, GameLoopOptions, Smoothing } from './options.ts';

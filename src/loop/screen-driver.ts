@@ -1,5 +1,5 @@
 import { BeatCursor } from '../clock/beat-cursor.ts';
-import { clockOrDefault } from '../clock/default-clock.ts';
+import { clockOrDefault } from '../clock/features.ts';
 import { ms } from '../time/game-time.ts';
 import type { DrivenLoop, Driver } from './driver.ts';
 import type { RefreshMeter } from './refresh-meter.ts';

@@ -7,12 +7,12 @@ import {
 } from '../check/arguments.ts';
 import { SHORTEST_BEAT_TICKS } from '../clock/beat-cursor.ts';
 import { type Clock, PRECISIONS, type Precision } from '../clock/clock.ts';
-import { clockOrDefault } from '../clock/default-clock.ts';
+import { clockOrDefault } from '../clock/features.ts';
 import { checkScale } from '../clock/scale.ts';
-import { checkMaxDelta } from '../clock/timer.ts';
 import type { Cadence } from '../time/cadence.ts';
 import type { GameTime } from '../time/game-time.ts';
 import { cadenceOf, hz, type Period, Rate } from '../time/rate.ts';
+import { checkMaxDelta } from '../timers/timer.ts';
 import type { GameLoopOptions, Smoothing } from './options.ts';
 import { checkScreen, type FrameScreen, pageScreen } from './screen.ts';
 

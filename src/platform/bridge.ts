@@ -1,4 +1,4 @@
-import type { SourceName } from './sources/catalog.ts';
+import type { SourceName } from '../host/reader.ts';
 
 /** Where `exposeClock()` puts the bridge on the page's `window`. */
 export const BRIDGE_KEY = '__tickwright';

@@ -1,9 +1,7 @@
-import { ADDON_INTERFACE, type Addon } from './addon.ts';
-import { reasonOf } from './reason.ts';
-
-export type LoadedAddon =
-  | { readonly addon: Addon; readonly path: string; readonly reason?: undefined }
-  | { readonly addon?: undefined; readonly path?: undefined; readonly reason: string };
+import { reasonOf } from '../check/describe.ts';
+import { ADDON_INTERFACE, type Addon, type LoadedAddon } from '../host/addon.ts';
+import type { Backend } from '../host/host.ts';
+import { chooseDefaultSource, type DefaultSource } from '../sources/default-source.ts';
 
 const BUNDLED =
   "tickwright was bundled, which leaves its addon behind: mark the package external in the bundler's settings";
@@ -27,4 +25,12 @@ export function loadAddon(): LoadedAddon {
   } catch (error) {
     return { reason: `the addon did not load: ${reasonOf(error)}` };
   }
+}
+
+/** Loads the addon and opens the default source, as the environment asks. */
+export function startNodeBackend(): { readonly backend: Backend; readonly source: DefaultSource } {
+  const backend = { os: process.platform, arch: process.arch, loaded: loadAddon() };
+  const source = chooseDefaultSource(backend, process.env.TICKWRIGHT_SOURCE);
+  if (source.warning !== undefined) process.emitWarning(source.warning, 'TickwrightWarning');
+  return { backend, source };
 }

@@ -1,16 +1,36 @@
+import { AsyncResource } from 'node:async_hooks';
+import { cpus, release } from 'node:os';
+import { reasonOf } from '../check/describe.ts';
 import type { Clock } from '../clock/clock.ts';
-import { nextTurn } from '../clock/next-turn.ts';
+import { provideDefaultClock } from '../clock/features.ts';
+import type { Addon } from '../host/addon.ts';
+import {
+  type Alarm,
+  type CallContext,
+  type Diagnostics,
+  type Host,
+  type Machine,
+  provideHost,
+} from '../host/host.ts';
+import { nextTurn } from '../host/next-turn.ts';
 import type { GameTime } from '../time/game-time.ts';
-import { startNodeBackend } from './node-backend.ts';
-import { describeNodeMachine } from './node-machine.ts';
-import { type Diagnostics, usePlatform } from './platform.ts';
-import { reasonOf } from './reason.ts';
-import { blockerFor } from './waking/block.ts';
-import type { Alarm, WakeHost } from './waking/host.ts';
-import { nativeAlarm } from './waking/native-alarm.ts';
-import { captureNodeContext } from './waking/node-context.ts';
-import { createSystemClock } from './waking/system-clock.ts';
-import { timeoutAlarm } from './waking/timeout-alarm.ts';
+import { nativeAlarm, timeoutAlarm } from '../wake/alarms.ts';
+import { createSystemClock } from '../wake/scheduler.ts';
+import { startNodeBackend } from './load-addon.ts';
+
+// Taken at import, so that a test runner's fake timers do not swallow errors.
+const { nextTick } = process;
+
+/** Carries `AsyncLocalStorage` from a wait to its callback. */
+class NodeContext extends AsyncResource implements CallContext {
+  run(callback: () => void): void {
+    this.runInAsyncScope(callback);
+  }
+}
+
+function captureNodeContext(): CallContext {
+  return new NodeContext('tickwright');
+}
 
 const { backend, source } = startNodeBackend();
 const { addon, path } = backend.loaded;
@@ -22,7 +42,8 @@ export const now: () => GameTime = source.reader.now;
 /** The default clock in milliseconds: a drop-in for `performance.now()`. */
 export const nowMs: () => number = source.reader.nowMs;
 
-const host: WakeHost = {
+const host: Host = {
+  ...backend,
   now,
   nowMs,
   createAlarm,
@@ -30,13 +51,24 @@ const host: WakeHost = {
   block: blockerFor(addon),
   spin: addon && ((delayMs: number): void => addon.spin(delayMs * 1e6)),
   captureContext: captureNodeContext,
+  reportError,
+  diagnostics,
+  machine: describeNodeMachine,
 };
 const system = createSystemClock(host);
 
 /** The clock that `now` reads, and the default wherever a `clock` option is taken. */
 export const systemClock: Clock = system.clock;
 
-usePlatform({ ...backend, ...system, host, diagnostics, machine: describeNodeMachine });
+provideHost(host);
+provideDefaultClock(systemClock);
+
+/** Node-API would drop the error with a warning; from here it is an 'uncaughtException'. */
+function reportError(error: unknown): void {
+  nextTick(() => {
+    throw error;
+  });
+}
 
 function createAlarm(onAlarm: () => void): Alarm {
   try {
@@ -58,4 +90,25 @@ function diagnostics(): Diagnostics {
     addonPath: path ?? null,
     timerResolutionHolders: addon?.timerResolutionHolders() ?? 0,
   };
+}
+
+function describeNodeMachine(): Machine {
+  const processors = cpus();
+  const runtime = ['electron', 'bun', 'deno'].find((name) => name in process.versions) ?? 'node';
+  return {
+    os: process.platform,
+    release: release(),
+    arch: process.arch,
+    cpu: processors[0]?.model.trim() ?? '',
+    cores: processors.length,
+    runtime: `${runtime} ${process.versions[runtime]}`,
+  };
+}
+
+/** The best way to block this thread, or undefined in a renderer without the addon. */
+function blockerFor(addon: Addon | undefined): ((delayMs: number) => void) | undefined {
+  if (addon !== undefined) return (delayMs: number): void => addon.block(delayMs * 1e6);
+  if (typeof SharedArrayBuffer !== 'function' || 'document' in globalThis) return undefined;
+  const neverNotified = new Int32Array(new SharedArrayBuffer(4));
+  return (delayMs: number): void => void Atomics.wait(neverNotified, 0, 0, delayMs);
 }

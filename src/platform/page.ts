@@ -1,15 +1,23 @@
+import { reasonOf } from '../check/describe.ts';
 import type { Clock } from '../clock/clock.ts';
-import { nextTurn } from '../clock/next-turn.ts';
+import { provideDefaultClock } from '../clock/features.ts';
+import {
+  type Alarm,
+  type CallContext,
+  type Diagnostics,
+  type Host,
+  type Machine,
+  provideHost,
+} from '../host/host.ts';
+import { nextTurn } from '../host/next-turn.ts';
+import type { Reader, SourceName } from '../host/reader.ts';
+import { millisecondReader, performanceNow } from '../sources/readers.ts';
 import type { GameTime } from '../time/game-time.ts';
-import { findBridge } from './page-backend.ts';
-import { type Diagnostics, type Machine, usePlatform } from './platform.ts';
-import { reasonOf } from './reason.ts';
-import type { SourceName } from './sources/catalog.ts';
-import type { Reader } from './sources/reader.ts';
-import { millisecondReader, performanceNow } from './sources/script-readers.ts';
-import type { Alarm, CallContext, WakeHost } from './waking/host.ts';
-import { createSystemClock } from './waking/system-clock.ts';
-import { timeoutAlarm } from './waking/timeout-alarm.ts';
+import { timeoutAlarm } from '../wake/alarms.ts';
+import { createSystemClock } from '../wake/scheduler.ts';
+import { BRIDGE_KEY, BRIDGE_VERSION, type Bridge } from './bridge.ts';
+
+const ON_PERFORMANCE = 'using performance.now()';
 
 const { clock: bridged, reason } = findBridge();
 const reader = millisecondReader(bridged?.nowMs ?? performanceNow);
@@ -21,35 +29,36 @@ export const now: () => GameTime = reader.now;
 /** The default clock in milliseconds: a drop-in for `performance.now()`. */
 export const nowMs: () => number = reader.nowMs;
 
-const pageContext: CallContext = {
-  run(callback: () => void): void {
-    try {
-      callback();
-    } catch (error) {
-      // Thrown in the page's own task: across the bridge it would land in the preload.
-      nextTurn(() => {
-        throw error;
-      });
-    }
-  },
+const pageContext: CallContext = { run: (callback: () => void): void => callback() };
+const host: Host = {
+  os: 'browser',
+  arch: '',
+  loaded: { reason: 'a page cannot load it' },
+  now,
+  nowMs,
+  createAlarm,
+  nextTurn,
+  captureContext: () => pageContext,
+  reportError,
+  openBridged: (name: SourceName): Reader | undefined =>
+    name === bridged?.source ? reader : undefined,
+  diagnostics,
+  machine,
 };
-const host: WakeHost = { now, nowMs, createAlarm, nextTurn, captureContext: () => pageContext };
 const system = createSystemClock(host);
 
 /** The clock that `now` reads, and the default wherever a `clock` option is taken. */
 export const systemClock: Clock = system.clock;
 
-usePlatform({
-  os: 'browser',
-  arch: '',
-  loaded: { reason: 'a page cannot load it' },
-  openBridged: (name: SourceName): Reader | undefined =>
-    name === bridged?.source ? reader : undefined,
-  ...system,
-  host,
-  diagnostics,
-  machine,
-});
+provideHost(host);
+provideDefaultClock(systemClock);
+
+/** Thrown in the page's own task: across the bridge it would land in the preload. */
+function reportError(error: unknown): void {
+  nextTurn(() => {
+    throw error;
+  });
+}
 
 function createAlarm(onAlarm: () => void): Alarm {
   try {
@@ -74,4 +83,19 @@ function diagnostics(): Diagnostics {
 function machine(): Machine {
   const { hardwareConcurrency: cores = 0, userAgent: runtime = '' } = globalThis.navigator ?? {};
   return { os: 'browser', release: '', arch: '', cpu: '', cores, runtime };
+}
+
+/** The Electron bridge if the page has a working one, and in any case the reason. */
+function findBridge(): Pick<Bridge, 'reason' | 'clock'> {
+  const bridge = (globalThis as { [BRIDGE_KEY]?: Bridge })[BRIDGE_KEY];
+  if (bridge?.version === BRIDGE_VERSION) {
+    return bridge.clock ? bridge : { reason: `${bridge.reason}; ${ON_PERFORMANCE}` };
+  }
+  if (bridge !== undefined) {
+    return { reason: `the preload has another version of tickwright; ${ON_PERFORMANCE}` };
+  }
+  const cause = globalThis.navigator?.userAgent?.includes('Electron')
+    ? 'this page has no bridge: call exposeClock() in a preload with sandbox: false'
+    : 'the browser entry cannot load the addon';
+  return { reason: `${cause}; ${ON_PERFORMANCE}` };
 }

@@ -1,5 +1,5 @@
+import { host } from '../host/host.ts';
 import { type GameTime, ticksWithin } from '../time/game-time.ts';
-import { platform } from './platform.ts';
 
 /** A hold on the Windows timer resolution. Disposing of it releases it. */
 export interface TimerResolution extends Disposable {
@@ -18,7 +18,7 @@ const held = new Set<() => void>();
  */
 export function requestTimerResolution(period: GameTime): TimerResolution {
   const periodMs = Number(ticksWithin(period, 'period', 1_000_000n, 1_000_000_000n) / 1_000_000n);
-  const end = platform().loaded.addon?.holdTimerResolution(periodMs);
+  const end = host().loaded.addon?.holdTimerResolution(periodMs);
   if (end) held.add(end);
   const release = (): void => {
     if (end && held.delete(end)) end();

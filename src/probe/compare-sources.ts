@@ -1,7 +1,7 @@
 import { checkFunction, wrongType } from '../check/arguments.ts';
-import { platform } from '../platform/platform.ts';
-import type { SourceName } from '../platform/sources/catalog.ts';
-import { listSources, type SourceInfo } from '../platform/sources/source-info.ts';
+import { host } from '../host/host.ts';
+import type { SourceName } from '../host/reader.ts';
+import { listSources, type SourceInfo } from '../sources/source-info.ts';
 import { judge } from './judge.ts';
 import { measure } from './measure.ts';
 import { checkProbeOptions, checkSource, type ProbeOptions } from './probe.ts';
@@ -32,11 +32,11 @@ export function compareSources(options: CompareOptions = {}): Promise<ProbeRepor
     const sources = findings.map(judge);
     return {
       version: 1,
-      machine: platform().machine(),
+      machine: host().machine(),
       reference,
       sources,
       unavailable: known.flatMap(({ name, reason }) => (reason ? [{ name, reason }] : [])),
-      recommended: recommend(sources, platform().diagnostics().source),
+      recommended: recommend(sources, host().diagnostics().source),
     };
   });
 }

@@ -1,4 +1,4 @@
-import type { CoreSample } from '../platform/addon.ts';
+import type { CoreSample } from '../host/addon.ts';
 import { type Drift, fitDrift } from './drift.ts';
 import { takePairing } from './pairing.ts';
 import type { CounterFindings } from './report.ts';

@@ -1,6 +1,6 @@
 import type { Clock } from '../clock/clock.ts';
-import type { SourceName } from '../platform/sources/catalog.ts';
-import { nativeReader } from '../platform/sources/native-reader.ts';
+import type { SourceName } from '../host/reader.ts';
+import { nativeReader } from '../sources/readers.ts';
 import { Examination } from './examination.ts';
 import type { Findings } from './report.ts';
 import type { Rig } from './rig.ts';

@@ -1,7 +1,7 @@
 import { checkChoice, checkOptions, checkSignal } from '../check/arguments.ts';
 import { type Clock, checkClock } from '../clock/clock.ts';
-import type { SourceName } from '../platform/sources/catalog.ts';
-import { listSources, type SourceInfo } from '../platform/sources/source-info.ts';
+import type { SourceName } from '../host/reader.ts';
+import { listSources, type SourceInfo } from '../sources/source-info.ts';
 import { checkTime, type GameTime, ticksWithin } from '../time/game-time.ts';
 import { judge } from './judge.ts';
 import { measure } from './measure.ts';

@@ -1,4 +1,4 @@
-import type { SourceName } from '../platform/sources/catalog.ts';
+import type { SourceName } from '../host/reader.ts';
 import type { ProbeResult } from './report.ts';
 
 /** No game gains from a finer step than this. */

@@ -1,7 +1,7 @@
 // A stored format: plain JSON, with no NaN, Infinity, bigint or undefined.
 
-import type { Machine } from '../platform/platform.ts';
-import type { SourceName } from '../platform/sources/catalog.ts';
+import type { Machine } from '../host/host.ts';
+import type { SourceName } from '../host/reader.ts';
 
 /**
  * `'stuck'` never moved. `'unsafe'` went back, jumped, ran at a wrong or changing rate, or differs

@@ -1,8 +1,8 @@
-import { nextTurn } from '../clock/next-turn.ts';
-import type { Addon } from '../platform/addon.ts';
-import { platform } from '../platform/platform.ts';
-import { openSource, type SourceInfo } from '../platform/sources/source-info.ts';
-import { timeoutAlarm } from '../platform/waking/timeout-alarm.ts';
+import type { Addon } from '../host/addon.ts';
+import { host } from '../host/host.ts';
+import { nextTurn } from '../host/next-turn.ts';
+import { openSource, type SourceInfo } from '../sources/source-info.ts';
+import { timeoutAlarm } from '../wake/alarms.ts';
 import { compileLoop, type ReadLoop, sharedLoop } from './read-loop.ts';
 import type { ProbeReport } from './report.ts';
 
@@ -37,12 +37,12 @@ export function machineRig(reference: ProbeReport['reference'], signal?: AbortSi
         if (spanMs <= 0) return nextTurn(resume);
         const alarm = timeoutAlarm(resume);
         alarm.keepAlive(true);
-        alarm.arm(spanMs, 'eco');
+        alarm.arm(spanMs);
       });
       if (signal?.aborted) throw signal.reason;
     },
     // A page's security policy would report the attempt, and it has no native reads to be fair to.
-    createLoop: platform().os === 'browser' ? (): ReadLoop => sharedLoop : compileLoop,
-    addon: platform().loaded.addon,
+    createLoop: host().os === 'browser' ? (): ReadLoop => sharedLoop : compileLoop,
+    addon: host().loaded.addon,
   };
 }

@@ -1,7 +1,7 @@
 import type { Clock } from '../clock/clock.ts';
-import type { SourceName } from '../platform/sources/catalog.ts';
-import type { SourceClock } from '../platform/sources/open-clock.ts';
-import { describeSource, openSource, type SourceInfo } from '../platform/sources/source-info.ts';
+import type { SourceName } from '../host/reader.ts';
+import type { SourceClock } from '../sources/open-clock.ts';
+import { describeSource, openSource, type SourceInfo } from '../sources/source-info.ts';
 
 /** A clock under test. It is only ever read: nothing waits on it. */
 export interface Subject {

@@ -1,6 +1,6 @@
 import { checkInteger, checkOptions, wrongType } from '../check/arguments.ts';
 import type { Clock } from '../clock/clock.ts';
-import { clockOrDefault, millisecondsOf } from '../clock/default-clock.ts';
+import { clockOrDefault, millisecondsOf } from '../clock/features.ts';
 import { buildChromeTrace, type ChromeTrace } from './chrome-trace.ts';
 import { History } from './history.ts';
 import { share, sum } from './sample.ts';

@@ -10,7 +10,7 @@ import {
   UncheckedTime,
 } from '../time/game-time.ts';
 import { cadenceOf, type Period } from '../time/rate.ts';
-import type { WaitOptions } from './wait-options.ts';
+import type { WaitOptions } from './sleep.ts';
 
 /**
  * What to do when more than one beat is due. `'skip'` runs once, for the newest. `'burst'` runs

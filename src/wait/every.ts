@@ -1,12 +1,11 @@
-import { checkFunction } from '../check/arguments.ts';
-import { isThenable } from '../check/thenable.ts';
+import { checkFunction, isThenable } from '../check/arguments.ts';
 import type { Clock } from '../clock/clock.ts';
-import { recurringWakeupOn } from '../clock/default-clock.ts';
-import type { RecurringWakeup } from '../clock/recurring-wakeup.ts';
+import type { RecurringWakeup } from '../clock/features.ts';
+import { recurringWakeupOn } from '../clock/features.ts';
 import type { Period } from '../time/rate.ts';
 import { watchAbort } from './abort.ts';
 import { BeatSchedule, type Tick, type TickerOptions } from './beat-schedule.ts';
-import { checkWaitOptions } from './wait-options.ts';
+import { checkWaitOptions } from './sleep.ts';
 
 /** A running `every`. Disposing of it stops it. */
 export interface Ticker extends Disposable {

@@ -1,8 +1,7 @@
 import { timeOf } from '../time/game-time.ts';
 import type { Period } from '../time/rate.ts';
 import { BeatSchedule, type Tick, type TickerOptions } from './beat-schedule.ts';
-import { waitFor } from './sleep.ts';
-import { checkWaitOptions, type WaitSettings } from './wait-options.ts';
+import { checkWaitOptions, type WaitSettings, waitFor } from './sleep.ts';
 
 /**
  * The beats of `period`, for `for await`. A slow body misses beats as a slow callback of `every`

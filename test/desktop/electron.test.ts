@@ -76,7 +76,7 @@ describe.each(ELECTRON_VERSIONS)('in Electron %s', (version) => {
     expect(await run('error')).toEqual(['from the page', 'from the page']);
   });
 
-  it('P7: the renderer lives through reloads and a close while a ticker runs', async () => {
+  it('the renderer lives through reloads and a close while a ticker runs', async () => {
     expect(await run('reload')).toMatchObject(NATIVE);
   });
 

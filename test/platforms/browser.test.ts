@@ -53,7 +53,7 @@ describe.each([
   it.each([
     ['no process', ''],
     ['a process without hrtime', 'window.process = { env: {}, versions: {}, platform: "linux" }'],
-  ])('P2 waits never early and without drift, with %s', async (_, setup) => {
+  ])('waits never early and without drift, with %s', async (_, setup) => {
     const report = await runInPage(await bundle('game.mjs'), setup);
     expectPlayed(report, { native: false, source: 'performance' });
   });

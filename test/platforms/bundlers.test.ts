@@ -41,7 +41,7 @@ describe.each([
   ['esbuild', 'cjs', 'bundle.cjs'],
   ['Vite', 'esm', 'bundle.mjs'],
   ['Vite', 'cjs', 'bundle.cjs'],
-])('P1 bundled by %s as %s', (bundler, format, file) => {
+])('bundled by %s as %s', (bundler, format, file) => {
   async function playBundle(outDir, external) {
     await BUNDLERS[bundler]({ format, outDir, file, external });
     return jsonOf([process.execPath, file], { cwd: outDir });

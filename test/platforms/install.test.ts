@@ -36,7 +36,7 @@ describe('with a prebuild', () => {
     expect(await doctor(cwd)).toMatchObject({ native: true });
   });
 
-  it('P5 works with install scripts off', async () => {
+  it('works with install scripts off', async () => {
     const { cwd } = await installProject(tarball, { flags: ['--ignore-scripts'] });
     expectPlayed(await play(cwd), onAddonIn(PREBUILD));
   });
@@ -61,7 +61,7 @@ describe('without a prebuild', () => {
     expectPlayed(await play(cwd), onAddonIn('build/Release'));
   });
 
-  it('P5 installs with no compiler either, and says why it runs on the fallback', async () => {
+  it('installs with no compiler either, and says why it runs on the fallback', async () => {
     const { cwd, log } = await installProject(sourceOnly, { env: NO_COMPILER });
     expect(log).toContain('the addon could not be built');
     expectPlayed(await play(cwd), onFallback(/No native build was found/));
@@ -86,7 +86,7 @@ describe('with a wrong file for a prebuild', () => {
       (path) => copyFileSync(PREBUILD.replace('x64', 'arm64'), path),
       /did not load/,
     ],
-  ])('P4 installs, and falls back from %s with the cause', async (_, replace, cause) => {
+  ])('installs, and falls back from %s with the cause', async (_, replace, cause) => {
     const damaged = await repacked((folder) => replace(join(folder, PREBUILD)));
     const { cwd, log } = await installProject(damaged, { env: NO_COMPILER });
     expect(log).toContain('the addon could not be built');

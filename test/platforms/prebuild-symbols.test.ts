@@ -49,7 +49,7 @@ describe.each(PREBUILDS)('$path', ({ path, platform, arch }) => {
   });
 });
 
-describe.each(where('platform', 'linux'))('P3 $path', ({ path }) => {
+describe.each(where('platform', 'linux'))('$path', ({ path }) => {
   it('exports only the entry points', async () => {
     const symbols = await dump('--dynamic-syms', path);
     expect(listed(symbols, /(?<=^[0-9a-f]{16} (?!.*\*UND\*).* )\S+$/gm)).toEqual(ENTRY_POINTS);
@@ -64,7 +64,7 @@ describe.each(where('platform', 'linux'))('P3 $path', ({ path }) => {
   });
 });
 
-describe.each(where('libc', 'glibc'))('P3 $path', ({ path }) => {
+describe.each(where('libc', 'glibc'))('$path', ({ path }) => {
   it('needs nothing above glibc 2.17 and Node-API 8', async () => {
     const symbols = await dump('--dynamic-syms', path);
     expect(Math.max(...listed(symbols, /(?<=GLIBC_2\.)\d+/g).map(Number))).toBeLessThanOrEqual(17);

@@ -31,7 +31,7 @@ const RUNTIMES = [
   },
   {
     ...WINDOWS,
-    name: 'P6 node.exe renamed to game.exe',
+    name: 'node.exe renamed to game.exe',
     runtime: 'node 22',
     start: renamedWindowsNode,
   },

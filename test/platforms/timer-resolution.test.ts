@@ -18,7 +18,7 @@ it("measures timeGetTime's step with and without a raised resolution", async () 
   expect(result.unraisedResolutionNs).toBeGreaterThanOrEqual(1e6);
 });
 
-describe('S12 the timer resolution, under Wine', () => {
+describe('the timer resolution, under Wine', () => {
   let run;
   beforeAll(async () => {
     // Wine's own trace of the two calls, so that the package's count is not the only witness.

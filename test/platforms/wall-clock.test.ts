@@ -19,7 +19,7 @@ it.each([
   ['the default source', true, {}],
   ['the OS clock', true, { TICKWRIGHT_SOURCE: 'monotonic' }],
   ['the fallback', false, { TICKWRIGHT_NATIVE: '0' }],
-])('S11 %s and a ticker on it ignore a wall clock set back a day', async (_, onAddon, settings) => {
+])('%s and a ticker on it ignore a wall clock set back a day', async (_, onAddon, settings) => {
   const offset = join(emptyFolder(), 'offset');
   writeFileSync(offset, '+0');
   const env = { ...settings, FAKETIME_TIMESTAMP_FILE: offset, FAKETIME_NO_CACHE: '1' };

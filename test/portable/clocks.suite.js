@@ -135,7 +135,7 @@ export default {
     assert.throws(() => clock.wakeAt(now(), () => {}), /closed/);
   },
 
-  'S12: the timer resolution is held until its last holder lets go'() {
+  'the timer resolution is held until its last holder lets go'() {
     const granted = windows && native;
     const holders = () => diagnostics().timerResolutionHolders;
     const [first, second] = [requestTimerResolution(ms(1)), requestTimerResolution(ms(1))];

@@ -26,7 +26,7 @@ export default {
     assert.match(diagnostics().waker, native ? WAKERS[process.platform] : /^setTimeout$/);
   },
 
-  async 'W5: none of 2,000 sleeps of 1 ms is shorter'() {
+  async 'none of 2,000 sleeps of 1 ms is shorter'() {
     const chain = async (precision) => {
       for (let count = 0; count < 500; count++) {
         const start = now();
@@ -119,7 +119,7 @@ export default {
     assert.deepEqual(seen, Array(6).fill(true));
   },
 
-  async 'W9: a very long sleep waits, and can be aborted'() {
+  async 'a very long sleep waits, and can be aborted'() {
     const controller = new AbortController();
     const { signal } = controller;
     const sleeps = [seconds(30 * 86_400), GameTime.MAX_VALUE].map((span) =>

@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
-import { sourceNames } from '../../src/platform/sources/catalog.ts';
+import { sourceNames } from '../../src/sources/catalog.ts';
 import { BACK_ENDS, printed, ROOT, runNode } from './run-node.ts';
 
 const readJson = (path) => JSON.parse(readFileSync(join(ROOT, path), 'utf8'));

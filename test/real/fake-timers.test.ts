@@ -10,7 +10,7 @@ afterEach(() => {
 });
 
 describe.each(BACK_ENDS)('on the %s back end', (name, env) => {
-  it('W10: waits go on in real time under fake timers, and set none of them', async () => {
+  it('waits go on in real time under fake timers, and set none of them', async () => {
     vi.stubEnv('TICKWRIGHT_NATIVE', env.TICKWRIGHT_NATIVE);
     delete require.cache[require.resolve('tickwright')];
     const { diagnostics, ms, now, sleep } = require('tickwright');

@@ -1,19 +1,16 @@
 import { expect, it } from 'vitest';
 import { printed, runNode, runScript } from './run-node.ts';
 
-it.each(['tickwright', 'tickwright/browser'])(
-  'P8: import and require share one %s',
-  async (name) => {
-    const source = `
+it.each(['tickwright', 'tickwright/browser'])('import and require share one %s', async (name) => {
+  const source = `
     const required = require('${name}');
     import('${name}').then((imported) => {
       const names = Object.keys(required).sort();
       console.log(String(Object.keys(imported)) === String(names), names.includes('systemClock'));
       console.log(names.every((key) => imported[key] === required[key]));
     });`;
-    expect(await runNode(['-e', source])).toEqual(printed('true true', 'true'));
-  },
-);
+  expect(await runNode(['-e', source])).toEqual(printed('true true', 'true'));
+});
 
 it('has the same names in the browser entry, less sleepSync', async () => {
   const source = `
@@ -22,7 +19,7 @@ it('has the same names in the browser entry, less sleepSync', async () => {
   expect(await runNode(['-e', source])).toEqual(printed("[ 'sleepSync' ] -1"));
 });
 
-it('S9: reads the time without calibrating, waiting or starting a thread', async () => {
+it('reads the time without calibrating, waiting or starting a thread', async () => {
   const source = `
     const calls = [];
     const { dlopen } = process;

@@ -4,7 +4,7 @@ import { BACK_ENDS, printed, runNode, runScript } from './run-node.ts';
 describe.each(BACK_ENDS)('probing on the %s back end', (_, env) => {
   const run = (body) => runScript(`(async () => { ${body} })()`, env);
 
-  it('S10 calls a ManualClock stuck, without waiting on it or holding up the event loop', async () => {
+  it('calls a ManualClock stuck, without waiting on it or holding up the event loop', async () => {
     const outcome = await run(`
       const clock = new ManualClock();
       clock.wakeAt = () => console.log('waited');

@@ -12,11 +12,11 @@ describe.each(BACK_ENDS)('on the %s back end', (_, env) => {
     "sleep(seconds(3600), { clock: openClock('hrtime'), ref: false })",
     "const clock = openClock('date'); sleep(seconds(3600), { clock }); clock.close()",
     'requestTimerResolution(ms(1))',
-  ])('W7: exits after %s', async (source) => {
+  ])('exits after %s', async (source) => {
     expect(await runScript(source, env)).toEqual(printed());
   });
 
-  it.each(['systemClock', "openClock('date')"])('W7: stays for a sleep on %s', async (clock) => {
+  it.each(['systemClock', "openClock('date')"])('stays for a sleep on %s', async (clock) => {
     const source = `sleep(ms(100), { clock: ${clock} }).then(() => console.log('woke'))`;
     expect(await runScript(source, env)).toEqual(printed('woke'));
   });
@@ -53,7 +53,7 @@ describe.each(BACK_ENDS)('on the %s back end', (_, env) => {
     expect(await runScript(source, env)).toEqual(printed('true'));
   });
 
-  it('W6: is idle during a long sleep', async () => {
+  it('is idle during a long sleep', async () => {
     const source = `
       let turns = 0;
       require('node:async_hooks').createHook({ before: () => turns++ }).enable();

@@ -11,7 +11,6 @@
 namespace tickwright {
 namespace {
 
-// S1 and S2.
 void ScalesWithoutOverflow() {
   EXPECT(CountsToNanoseconds(19'000'000'000, 1'000'000'000) == 19'000'000'000);
   EXPECT(CountsToNanoseconds(11'805'311'708'520, 10'000'000) == 1'180'531'170'852'000);
@@ -30,7 +29,6 @@ void ScalesAsWideIntegersDo() {
   }
 }
 
-// S3.
 void WidensAcrossWraps() {
   const WrapWidener widener(4'294'967'290, 1000);
   const int64_t first = widener.Widen(4'294'967'290, 1000);
@@ -53,7 +51,6 @@ void ExpectReadings(std::initializer_list<int64_t> counts, std::initializer_list
   }
 }
 
-// S4.
 void HidesBackwardStepsOfMonotonicSourcesOnly() {
   ExpectReadings<Kind::kMonotonic>({1000, 999, 1001}, {0, 0, 100});
   ExpectReadings<Kind::kWall>({1000, 999, 1001}, {0, -100, 100});
@@ -67,7 +64,6 @@ void FitsFileTime() {
   ExpectReadings<Kind::kWall>({134'000'000'000'000'000, 134'000'000'000'000'007}, {0, 700});
 }
 
-// S6.
 void TrustsTheCounterOnlyWhereTheKernelDoes() {
   EXPECT(WhyCounterIsUntrusted("tsc").empty());
   EXPECT(WhyCounterIsUntrusted("hpet") == "the kernel's clocksource is hpet, not tsc");
@@ -92,7 +88,6 @@ struct RecordingOs {
   void AllowThrottling(bool allowed) const { ledger->throttled = allowed; }
 };
 
-// S12.
 void PairsEveryPeriod() {
   Ledger ledger;
   ResolutionCount<RecordingOs> count({&ledger});

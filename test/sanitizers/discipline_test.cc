@@ -71,7 +71,6 @@ void ExpectFastAgain(Rig& rig) {
   EXPECT(Run(rig, 100 * kMs) <= 101);
 }
 
-// S9.
 void AnswersFromTheOsUntilItHasASlope() {
   Rig rig;
   Read(rig, 0);
@@ -80,7 +79,6 @@ void AnswersFromTheOsUntilItHasASlope() {
   ExpectFastAgain(rig);
 }
 
-// S5.
 void FollowsTheOsWhenTheCounterJumps() {
   for (const uint64_t count : {uint64_t{1000}, uint64_t{900'000'000'000}, UINT64_MAX - kSecond}) {
     for (const int64_t warm_ns : {kMs, (4 * kMs) + (kMs / 2), kSecond}) {
@@ -102,7 +100,6 @@ void ForgivesASuspendEveryNowAndThen() {
   ExpectFastAgain(rig);
 }
 
-// S7.
 void FollowsSlewForAnHour() {
   Rig rig;
   Run(rig, kSecond);

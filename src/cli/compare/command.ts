@@ -1,8 +1,8 @@
-import { reasonOf } from '../../platform/reason.ts';
-import type { SourceName } from '../../platform/sources/catalog.ts';
-import { listSources } from '../../platform/sources/source-info.ts';
+import { reasonOf } from '../../check/describe.ts';
+import type { SourceName } from '../../host/reader.ts';
 import { compareSources, DEFAULT_COMPARE_NS } from '../../probe/compare-sources.ts';
 import { checkSource, LONGEST_DURATION_NS, SHORTEST_DURATION_NS } from '../../probe/probe.ts';
+import { listSources } from '../../sources/source-info.ts';
 import { seconds } from '../../time/game-time.ts';
 import { type Command, JSON_FLAG } from '../command.ts';
 import { durationFlag, type GivenFlags, numberOf, UsageError } from '../flags.ts';

@@ -1,4 +1,5 @@
-import { diagnostics, platform } from '../../platform/platform.ts';
+import { clockOrDefault } from '../../clock/features.ts';
+import { diagnostics, host } from '../../host/host.ts';
 import { hz } from '../../time/rate.ts';
 import { type Command, JSON_FLAG } from '../command.ts';
 import { durationFlag, type GivenFlags, numberFlag, numberOf, UsageError } from '../flags.ts';
@@ -24,7 +25,7 @@ export const pacingCommand: Command = {
   run(given: GivenFlags): Promise<string> {
     const hertz = numberOf(given, RATE);
     const durationSeconds = numberOf(given, DURATION);
-    const methods = pacingMethods(platform().clock, globalThis);
+    const methods = pacingMethods(clockOrDefault(undefined), globalThis);
     const leastSeconds = Math.ceil((methods.length * LEAST_CALLS_IN_TURN * 100) / hertz) / 100;
     if (durationSeconds < leastSeconds) {
       throw new UsageError(
@@ -35,7 +36,7 @@ export const pacingCommand: Command = {
       const plan = { rate: hz(hertz), durationNs: durationSeconds * 1e9, cpuNs, onProgress };
       const results = await measurePacing(methods, plan);
       const { waker } = diagnostics();
-      return { version: 1, machine: platform().machine(), hz: hertz, waker, methods: results };
+      return { version: 1, machine: host().machine(), hz: hertz, waker, methods: results };
     };
     return measureAndReport(given, { measure, summarize: summarizePacing, plot: plotPacing });
   },

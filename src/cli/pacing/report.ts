@@ -1,4 +1,4 @@
-import type { Machine } from '../../platform/platform.ts';
+import type { Machine } from '../../host/host.ts';
 import { formatSpan } from '../../probe/rounding.ts';
 import type { Figure } from '../page/figure.ts';
 import { columnsOfFigures, type Summary } from '../summary.ts';

@@ -50,7 +50,7 @@ describe('a stored version-1 report', () => {
   });
 });
 
-it.each(['"x",', '</script>', "'><img src=x>", '&amp;'])('F5 keeps %s text in a page', (name) => {
+it.each(['"x",', '</script>', "'><img src=x>", '&amp;'])('keeps %s text in a page', (name) => {
   const report = {
     ...only(fine, { name, verdict: 'unsafe', reasons: [name] }),
     machine: { ...stored.machine, cpu: name },

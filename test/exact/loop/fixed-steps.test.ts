@@ -7,7 +7,7 @@ it.each([
   [100, 10],
   [250, 4],
   [1000, 1],
-])('L1 a step of %d ms runs %d times in a second', (stepMs, count) => {
+])('a step of %d ms runs %d times in a second', (stepMs, count) => {
   const { clock, loop, steps } = rig({ fixedStep: ms(stepMs) });
   loop.start();
   clock.advance(seconds(1));
@@ -16,7 +16,7 @@ it.each([
   expect(steps.at(-1)).toEqual({ index: count, time: seconds(1), dt: stepMs / 1000 });
 });
 
-it('L6 144 frames that add up to a second give 60 steps, each on its beat', () => {
+it('144 frames that add up to a second give 60 steps, each on its beat', () => {
   const { loop, steps, after } = rig();
   loop.frame();
   runAt(hz(144), 144, after);
@@ -111,7 +111,7 @@ it('keeps alpha below 1 in the last tick of a step of years', () => {
   expect(alpha).toBeCloseTo(1, 12);
 });
 
-it('L16 a bouncing ball is bit-identical at any frame rate and scale', () => {
+it('a bouncing ball is bit-identical at any frame rate and scale', () => {
   const bounce = (fps, timeScale) => {
     const ball = { y: 10, speed: 0 };
     let result;

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { GameTime, hz, ms, seconds } from '../../../src/index.ts';
 import { rig } from './rig.ts';
 
-it('L11 counts on from a timestamp that went back', () => {
+it('counts on from a timestamp that went back', () => {
   const { loop } = rig();
   const frames = [1000, 995, 1011].map((time) => loop.frame({ at: ms(time) }));
   expect(frames.map((frame) => frame.delta)).toEqual([0, 0, 16].map(ms));
@@ -45,7 +45,7 @@ it('gives the statistics the real frame time and the time in callbacks', () => {
 it.each([
   [20, 1],
   [40, 2],
-])('L3 a captureStep of %d ms gives %d steps of 20 ms in every frame', (captureMs, count) => {
+])('a captureStep of %d ms gives %d steps of 20 ms in every frame', (captureMs, count) => {
   const { loop, after, overruns } = rig({ fixedStep: ms(20), captureStep: ms(captureMs) });
   expect(loop.frame().steps).toBe(0);
   const counts = [0, 3, 5000, -7, 21].map((span) => after(ms(span)).steps);
@@ -54,7 +54,7 @@ it.each([
   expect(overruns).toEqual([]);
 });
 
-it('L4 captures one step in each of 100,000 frames at the rate of the steps', () => {
+it('captures one step in each of 100,000 frames at the rate of the steps', () => {
   const { loop, frames } = rig({ captureStep: hz(60) });
   for (let frame = 0; frame <= 100_000; frame++) loop.frame();
   expect(frames.filter((frame) => frame.steps !== 1)).toEqual([frames[0]]);

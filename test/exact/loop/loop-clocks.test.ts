@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { every, GameLoop, hz, ManualClock, ms, seconds, sleep } from '../../../src/index.ts';
 import { rig } from './rig.ts';
 
-it.each([30, 144, 7])('L19 a callback at 105 ms runs between steps 10 and 11 at %d FPS', (fps) => {
+it.each([30, 144, 7])('a callback at 105 ms runs between steps 10 and 11 at %d FPS', (fps) => {
   const { clock, loop, steps } = rig({ fixedStep: ms(10), targetFps: fps });
   const seen: number[] = [];
   loop.gameClock.wakeAt(ms(105), () => seen.push(steps.length));

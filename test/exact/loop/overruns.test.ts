@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { GameTime, hz, ms, seconds } from '../../../src/index.ts';
 import { rig, ticks } from './rig.ts';
 
-it('L7 runs 25 steps after a suspend and accounts for the rest', () => {
+it('runs 25 steps after a suspend and accounts for the rest', () => {
   const { loop, after, overruns } = rig({ fixedStep: ms(10) });
   loop.frame();
   expect(after(seconds(8 * 3600)).steps).toBe(25);
@@ -12,7 +12,7 @@ it('L7 runs 25 steps after a suspend and accounts for the rest', () => {
   expect(loop.realTime).toEqual(seconds(8 * 3600 + 0.01));
 });
 
-it('L8 does not spiral when steps take longer than they last', () => {
+it('does not spiral when steps take longer than they last', () => {
   const { clock, loop, frames, overruns } = rig({
     fixedStep: ms(10),
     fixedUpdate: () => clock.jump(ms(20)),
@@ -23,7 +23,7 @@ it('L8 does not spiral when steps take longer than they last', () => {
   expect(overruns.at(-1)).toEqual(ms(250));
 });
 
-it('L18 drops nothing at 2 FPS', () => {
+it('drops nothing at 2 FPS', () => {
   const { clock, loop, steps, overruns } = rig({ targetFps: 2, fixedStep: hz(2) });
   loop.start();
   clock.advance(seconds(10));

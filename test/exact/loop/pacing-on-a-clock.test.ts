@@ -11,7 +11,7 @@ function coarseClock(grain: GameTime) {
   return clock;
 }
 
-it('L9 runs 1,000 steps of 100 Hz in 10 s of wake-ups 15.625 ms apart', () => {
+it('runs 1,000 steps of 100 Hz in 10 s of wake-ups 15.625 ms apart', () => {
   const { clock, loop, steps } = rig({ clock: coarseClock(ms(15.625)), fixedStep: hz(100) });
   loop.start();
   clock.advance(seconds(10));
@@ -26,7 +26,7 @@ it('runs one step in every frame when wake-ups are late', () => {
 });
 
 it.each([0, 5, 17, 40, 49.999999])(
-  'L20 runs one step in every frame after a pause that began at %d ms',
+  'runs one step in every frame after a pause that began at %d ms',
   (startMs) => {
     const { clock, loop, frames } = rig();
     loop.start();

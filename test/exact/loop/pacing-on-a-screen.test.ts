@@ -26,7 +26,7 @@ it.each([
   [2, 30],
   [3, 20],
   [4, 15],
-])('L5 vsyncCount %d gives %d FPS, whatever targetFps says', (vsyncCount, fps) => {
+])('vsyncCount %d gives %d FPS, whatever targetFps says', (vsyncCount, fps) => {
   const { screen, loop, frames } = started(60, { vsyncCount, targetFps: 10 });
   screen.refresh(120);
   expect(frames).toHaveLength(2 * fps + 1);
@@ -56,7 +56,7 @@ it('counts the refreshes that a slow frame hides', () => {
 
 const phases = [0, 0.25, 0.49, 0.5, 0.51, 0.75];
 
-it.each([60, 75, 90, 120, 144, 165, 240])('L10 holds 60 FPS on a jittery %d Hz screen', (rate) => {
+it.each([60, 75, 90, 120, 144, 165, 240])('holds 60 FPS on a jittery %d Hz screen', (rate) => {
   for (const phase of phases) {
     const { screen, frames } = started(rate, { targetFps: 60 }, 0.2, (phase * 1000) / rate);
     screen.refresh(rate * 10);

@@ -7,7 +7,7 @@ it.each([
   [5, 250],
   [0, 0],
   [0.3, 15],
-])('L2 L21 scale %d gives %d steps of 20 ms in a second of 50 frames', (timeScale, count) => {
+])('scale %d gives %d steps of 20 ms in a second of 50 frames', (timeScale, count) => {
   const { clock, loop, steps, frames } = rig({ fixedStep: ms(20), timeScale });
   loop.start();
   clock.advance(seconds(1));
@@ -48,7 +48,7 @@ it('clamps before it scales, so that fast-forward stays true', () => {
   expect(loop.droppedTime).toEqual(GameTime.ZERO);
 });
 
-it('L13 a pause gives no game time and drops none', () => {
+it('a pause gives no game time and drops none', () => {
   const { loop, after, overruns } = rig();
   loop.frame();
   loop.pause();

@@ -6,7 +6,7 @@ import { rig, runAt } from './rig.ts';
 it.each([
   [59.94, 3600],
   [144, 300],
-])('L14 vsync smoothing steadies a %d Hz screen with 1 ms of jitter for %d s', (rate, span) => {
+])('vsync smoothing steadies a %d Hz screen with 1 ms of jitter for %d s', (rate, span) => {
   const clock = new ManualClock();
   const screen = new FakeScreen(clock, hz(rate), 1);
   let unsteadiness = 0;
@@ -44,7 +44,7 @@ it('keeps up with frames that fit no whole number of refreshes', () => {
   }
 });
 
-it('L15 an average of 4 spreads a frame of 80 ms, and is never ahead', () => {
+it('an average of 4 spreads a frame of 80 ms, and is never ahead', () => {
   const { loop, after } = rig({ smoothing: { average: 4 } });
   loop.frame();
   const deltas = [16, 16, 16, 16, 80, 16, 16, 16, 16].map((span) => {

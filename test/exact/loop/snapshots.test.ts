@@ -13,7 +13,7 @@ it.each([
   { timeScale: 0.3, fixedStep: hz(59.94) },
   { smoothing: { average: 3 }, maxSteps: 1 },
   { captureStep: hz(144), timeScale: 1.7 },
-])('L22 goes on from a snapshot as the loop that ran on does, with %o', (options) => {
+])('goes on from a snapshot as the loop that ran on does, with %o', (options) => {
   const original = rig(options);
   for (const span of [17_000_003, 900_000_000, 5_000_002]) {
     original.loop.frame({ delta: ticks(span) });

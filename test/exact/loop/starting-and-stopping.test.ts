@@ -24,7 +24,7 @@ it('keeps all times over a stop, and starts again with a delta of zero', () => {
   expect([loop.realTime, loop.fixedTime]).toEqual([ms(40), ms(40)]);
 });
 
-it('L12 stop() in the third of five steps ends the frame and drops the other two', () => {
+it('stop() in the third of five steps ends the frame and drops the other two', () => {
   const { clock, loop, steps, frames } = counted({
     fixedUpdate: ({ index }) => void (index === 3 && loop.stop()),
   });
@@ -38,7 +38,7 @@ it('L12 stop() in the third of five steps ends the frame and drops the other two
   expect(frames.at(-1)).toMatchObject({ steps: 0, alpha: 0.4 });
 });
 
-it('L12 stop() and start() in a callback leave one schedule, also in every frame', () => {
+it('stop() and start() in a callback leave one schedule, also in every frame', () => {
   const { clock, loop, frames } = counted({
     update() {
       loop.stop();

@@ -1,21 +1,21 @@
 import { expect, it } from 'vitest';
 import { ms, rescaleFactor, substeps } from '../../../src/index.ts';
 
-it('L17 cuts a span into the fewest equal steps', () => {
+it('cuts a span into the fewest equal steps', () => {
   expect(substeps(0.016, 0.005)).toEqual({ count: 4, dt: 0.004 });
   expect(substeps(0.001, 0.005)).toEqual({ count: 1, dt: 0.001 });
   expect(substeps(0.070000001, 0.01).count).toBe(8);
   expect(substeps(0, 0.005)).toEqual({ count: 0, dt: 0 });
 });
 
-it('L17 adds no step for the error of a float', () => {
+it('adds no step for the error of a float', () => {
   for (let count = 1; count <= 1000; count++) {
     expect(substeps(count / 100, 0.01).count).toBe(count);
     expect(substeps(count / 60, 1 / 60).count).toBe(count);
   }
 });
 
-it.each([60, 144])('L17 a rescaled factor has the same effect in a second at %d FPS', (fps) => {
+it.each([60, 144])('a rescaled factor has the same effect in a second at %d FPS', (fps) => {
   expect(rescaleFactor(1.02, 60, 1 / fps) ** fps).toBeCloseTo(1.02 ** 60, 10);
 });
 

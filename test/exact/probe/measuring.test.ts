@@ -5,7 +5,7 @@ const steady = (timeNs) => timeNs;
 const probe = (...args) => new SimulatedMachine().probe(...args);
 
 describe('the step', () => {
-  it('S8 is near 42 ns for a 1 GHz source that moves by 41 or 42', async () => {
+  it('is near 42 ns for a 1 GHz source that moves by 41 or 42', async () => {
     const result = await probe('monotonic', inSteps(1000 / 24), { readNs: 25, durationNs: 10e6 });
     expect(result.resolutionNs).toBeCloseTo(41.67, 1);
     expect(result).toMatchObject({
@@ -33,7 +33,7 @@ describe('the step', () => {
     expect(result.verdict).toBe('coarse');
   });
 
-  it('S10 is missing from a source that never moves, which is given 2.5 s', async () => {
+  it('is missing from a source that never moves, which is given 2.5 s', async () => {
     const machine = new SimulatedMachine();
     expect(await machine.probe('monotonic', () => 7, { readNs: 5000 })).toMatchObject({
       verdict: 'stuck',
@@ -44,7 +44,7 @@ describe('the step', () => {
     expect(machine.timeNs / 1e9).toBeCloseTo(2.5, 1);
   });
 
-  it('S10 is waited for in a source that counts seconds', async () => {
+  it('is waited for in a source that counts seconds', async () => {
     const result = await probe('time', (timeNs) => timeNs / 1e9, { frequency: 1, readNs: 5000 });
     expect(result).toMatchObject({ verdict: 'coarse', resolutionNs: 1e9, wallClock: true });
     expect(result.staircase.valueNs).toEqual([0, 1e9, 2e9]);
@@ -83,7 +83,7 @@ describe("timeGetTime's step without timeBeginPeriod", () => {
 });
 
 describe('backward steps', () => {
-  it('S4 counts one in a 10 MHz counter that reads 1000, 999, 1001', async () => {
+  it('counts one in a 10 MHz counter that reads 1000, 999, 1001', async () => {
     const machine = new SimulatedMachine();
     const source = machine.source('qpc', (timeNs) => 1001 + timeNs / 100, { frequency: 1e7 });
     const opening = [1000n, 999n, 1001n];
@@ -166,13 +166,13 @@ describe.each([
 });
 
 describe('the CPU counter', () => {
-  it('S13 is unsafe when it is 1.6 s apart between two cores', async () => {
+  it('is unsafe when it is 1.6 s apart between two cores', async () => {
     const result = await new SimulatedMachine().withCores([0, 0, -1.6e9]).probe('tsc', steady);
     expect(result).toMatchObject({ verdict: 'unsafe', counter: { cores: 3, coreSkewNs: 1.6e9 } });
     expect(result.reasons[0]).toBe('differs by 1.6 s between cores');
   });
 
-  it('S13 is unsafe when its rate changes under load', async () => {
+  it('is unsafe when its rate changes under load', async () => {
     const machine = new SimulatedMachine();
     const result = await machine.probe('tsc', (timeNs) => timeNs - machine.idleNs / 2);
     expect(result.verdict).toBe('unsafe');

@@ -1,7 +1,7 @@
-import { describeSource } from '../../../src/platform/sources/source-info.ts';
 import { judge } from '../../../src/probe/judge.ts';
 import { measure } from '../../../src/probe/measure.ts';
 import { sharedLoop } from '../../../src/probe/read-loop.ts';
+import { describeSource } from '../../../src/sources/source-info.ts';
 import '../../../src/platform/node.ts';
 
 /** A machine whose time moves only as it is read, or rests. */

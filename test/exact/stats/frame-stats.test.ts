@@ -10,24 +10,24 @@ function fed(frameTimesMs, options = undefined) {
 
 const repeat = (count, ...values) => Array(count).fill(values).flat();
 
-it('F1: gives the instantaneous rate', () => {
+it('gives the instantaneous rate', () => {
   const rates = [5, 8.5, 12, 40].map((frameMs) => Math.round(fed([99, frameMs]).recentFps(1)));
   expect(rates).toEqual([200, 118, 83, 25]);
 });
 
-it('F2: compares rates by frame time', () => {
+it('compares rates by frame time', () => {
   expect(compareFrameRates(110, 151).savedMs).toBeCloseTo(2.47, 2);
   expect(compareFrameRates(20, 21).savedMs).toBeCloseTo(2.38, 2);
   expect(compareFrameRates(50, 60).timeChangePercent).toBeCloseTo(-16.7, 1);
   expect(compareFrameRates(100, 50)).toEqual({ savedMs: -10, timeChangePercent: 100 });
 });
 
-it('F3: divides frames by time, and does not average rates', () => {
+it('divides frames by time, and does not average rates', () => {
   const stats = fed(repeat(50, 10, 30));
   expect([stats.fps, stats.averageFps, stats.recentFps(10)]).toEqual([50, 50, 50]);
 });
 
-it('F4: summarizes', () => {
+it('summarizes', () => {
   expect(fed([...repeat(9, 50), ...repeat(990, 10), 50]).summary()).toEqual({
     frames: 1000,
     meanMs: 10.4,

@@ -70,7 +70,7 @@ it('bounds its spans when no frame ever ends', () => {
   expect(profiler.toChromeTrace().traceEvents).toHaveLength(100_000);
 });
 
-it('F5: writes the Trace Event Format, parents first, with names as text', () => {
+it('writes the Trace Event Format, parents first, with names as text', () => {
   const { clock, profiler, spend } = profiling();
   clock.advance(ms(1));
   spend('"x",', 0, () => spend('</script>', 0.0015));

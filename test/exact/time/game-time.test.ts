@@ -7,13 +7,13 @@ const { MAX_VALUE, MIN_VALUE, ZERO, fromTicks } = GameTime;
 const tick = fromTicks(1n);
 
 describe('conversions', () => {
-  it('T1: converts between units', () => {
+  it('converts between units', () => {
     expect(ms(1500).toSeconds()).toBe(1.5);
     expect(seconds(0.02).ticks).toBe(20_000_000n);
     expect(GameTime.fromMicroseconds(250).toMilliseconds()).toBe(0.25);
   });
 
-  it('T2: rounds whole milliseconds to nearest, halves away from zero', () => {
+  it('rounds whole milliseconds to nearest, halves away from zero', () => {
     const times = [1_499_999n, 1_500_000n, -1_500_000n, MAX_VALUE.ticks].map(fromTicks);
     expect(times.map((time) => time.toWholeMilliseconds())).toEqual([1n, 2n, -2n, 9223372036855n]);
   });
@@ -44,7 +44,7 @@ describe('conversions', () => {
     expect(inspect(fromTicks(ticks))).toBe(text);
   });
 
-  it('T7: goes through JSON exactly', () => {
+  it('goes through JSON exactly', () => {
     for (const time of [MIN_VALUE, MAX_VALUE]) {
       expect(GameTime.fromJSON(JSON.parse(JSON.stringify(time)))).toEqual(time);
     }
@@ -65,12 +65,12 @@ describe('conversions', () => {
 });
 
 describe('arithmetic', () => {
-  it('T3: keeps one tick beside 200 years', () => {
+  it('keeps one tick beside 200 years', () => {
     const centuries = seconds(200 * 365.25 * 86_400);
     expect(centuries.add(tick).sub(centuries)).toEqual(tick);
   });
 
-  it('T6: truncates toward zero', () => {
+  it('truncates toward zero', () => {
     expect(ms(-7).quotient(ms(2))).toBe(-3n);
     expect(ms(-7).mod(ms(2))).toEqual(ms(-1));
     expect(fromTicks(-7n).div(2)).toEqual(fromTicks(-3n));
@@ -121,7 +121,7 @@ describe('refusals', () => {
     () => seconds(1e10),
     () => ms(Number.POSITIVE_INFINITY),
     () => fromTicks(2n ** 63n),
-  ])('T4: %s is a RangeError', (call) => expect(call).toThrow(RangeError));
+  ])('%s is a RangeError', (call) => expect(call).toThrow(RangeError));
 
   it.each([
     [() => tick.add(5), 'other must be a GameTime: use ms(5) or seconds(0.005)'],
@@ -136,7 +136,7 @@ describe('refusals', () => {
     [() => fromTicks(5), 'such as 1500n'],
     [() => GameTime.fromJSON(5), 'decimal string'],
     [() => new GameTime(5n), 'use ms()'],
-  ])('T5: %s is a TypeError that names the fix', (call, fix) => {
+  ])('%s is a TypeError that names the fix', (call, fix) => {
     expect(call).toThrow(TypeError);
     expect(call).toThrow(fix);
   });

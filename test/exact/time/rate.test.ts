@@ -51,7 +51,7 @@ it.each([
   () => hz(60).timeOf(1.5),
   () => hz(60).timeOf(10n ** 30n),
   () => hz(1e9).countAt(GameTime.MAX_VALUE),
-])('T4: %s is a RangeError', (call) => expect(call).toThrow(RangeError));
+])('%s is a RangeError', (call) => expect(call).toThrow(RangeError));
 
 it.each([() => hz('60'), () => hz(60).countAt(5), () => new Rate(60)])(
   '%s is a TypeError',

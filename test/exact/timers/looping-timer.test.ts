@@ -12,14 +12,14 @@ it('goes round once a second by default, and never shows the end', () => {
   expect([timer.time, timer.laps]).toEqual([GameTime.ZERO, 1]);
 });
 
-it('M4 wraps a long step', () => {
+it('wraps a long step', () => {
   const { timer, after } = rig(LoopingTimer, range);
   expect([after(seconds(2.5)), timer.time, timer.laps]).toEqual([seconds(2.5), seconds(1.5), 1]);
   after(seconds(2e9));
   expect([timer.time, timer.laps]).toEqual([seconds(1.5), 1e9 + 1]);
 });
 
-it('M4 drops a step longer than the range, and takes one as long', () => {
+it('drops a step longer than the range, and takes one as long', () => {
   const { timer, after } = rig(LoopingTimer, { ...range, longStep: 'drop' });
   expect([after(seconds(2.5)), timer.time, timer.now()]).toEqual([0, 1, 0].map(seconds));
   expect([after(seconds(2)), timer.time, timer.laps]).toEqual([seconds(2), seconds(1), 1]);

@@ -5,7 +5,7 @@ import { rig } from './rig.ts';
 
 const stateOf = ({ event, events, phase }) => [event, events, phase];
 
-it('M5 counts the periods in a step', () => {
+it('counts the periods in a step', () => {
   const { timer, after } = rig(PeriodicTimer);
   after(seconds(3.25));
   expect(stateOf(timer)).toEqual([true, 3, ms(250)]);

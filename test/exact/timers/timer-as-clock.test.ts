@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { every, GameTime, LoopingTimer, ms, seconds, sleep, Timer } from '../../../src/index.ts';
 import { rig } from './rig.ts';
 
-it('M6 nests, and a stop reaches only the children', () => {
+it('nests, and a stop reaches only the children', () => {
   const { clock, timer: parent } = rig(Timer, { scale: 0.5 });
   const child = new Timer({ clock: parent, scale: 0.5 });
   const sibling = new Timer({ clock });
@@ -16,7 +16,7 @@ it('M6 nests, and a stop reaches only the children', () => {
   expect(after(seconds(1))).toEqual([0, 0, 1000].map(ms));
 });
 
-it('M8 wakes a sleep of 2 s on a timer that loops every second and is scrubbed', async () => {
+it('wakes a sleep of 2 s on a timer that loops every second and is scrubbed', async () => {
   const { timer, after } = rig(LoopingTimer);
   let woke;
   void sleep(seconds(2), { clock: timer }).then(() => {

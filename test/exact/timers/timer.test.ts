@@ -5,7 +5,7 @@ import { rig } from './rig.ts';
 
 const { ZERO } = GameTime;
 
-it('M1 starts counting at the first update', () => {
+it('starts counting at the first update', () => {
   const clock = new ManualClock();
   const timer = new Timer({ clock });
   clock.advance(seconds(5));
@@ -22,7 +22,7 @@ it('holds its values between updates', () => {
   expect([timer.time, timer.now(), timer.delta]).toEqual([ms(16), ms(16), ms(16)]);
 });
 
-it('M2 scales', () => {
+it('scales', () => {
   const { timer, after } = rig(Timer);
   const deltas = [2, 0.5, 0].map((scale) => {
     timer.scale = scale;
@@ -31,7 +31,7 @@ it('M2 scales', () => {
   expect(deltas).toEqual([200, 50, 0].map(ms));
 });
 
-it('M3 leaves out the time that it was stopped', () => {
+it('leaves out the time that it was stopped', () => {
   const { clock, timer, after } = rig(Timer);
   timer.stop();
   expect([after(seconds(5)), timer.running]).toEqual([ZERO, false]);
@@ -49,7 +49,7 @@ it('loses nothing to a stop between two updates, nor to a second start or stop',
   expect(after(ms(1))).toEqual(ms(16));
 });
 
-it('M7 carries the remainder over a million updates', () => {
+it('carries the remainder over a million updates', () => {
   const { timer, after } = rig(Timer, { scale: 0.5 });
   const tick = GameTime.fromTicks(1n);
   for (let count = 0; count < 1e6; count++) after(tick);

@@ -15,7 +15,7 @@ function ticking(period, options = {}, work = undefined) {
 }
 
 describe('the schedule', () => {
-  it('W1: has 60 ticks in a second and 216,000 in an hour', () => {
+  it('has 60 ticks in a second and 216,000 in an hour', () => {
     const { clock, seen } = ticking(hz(60));
     clock.advance(seconds(1));
     expect(seen).toHaveLength(60);
@@ -24,7 +24,7 @@ describe('the schedule', () => {
     expect(seen.at(-1)).toEqual({ index: 216_000, due: seconds(3600), late: ms(0), skipped: 0 });
   });
 
-  it('W3: is not shifted by time spent in the callback', () => {
+  it('is not shifted by time spent in the callback', () => {
     const { clock, starts } = ticking(ms(50), {}, (clock) => clock.jump(ms(20)));
     clock.advance(ms(150));
     expect(starts).toEqual([50, 100, 150]);
@@ -46,7 +46,7 @@ describe('the schedule', () => {
   });
 });
 
-describe('W4: missed beats', () => {
+describe('missed beats', () => {
   it.each([
     ['skip', [[3, 2, 5]], 40],
     [

@@ -14,7 +14,7 @@ it('wakes at the deadline, and not a tick before', async () => {
   expect(await woken).toEqual([ms(15), ms(10), ms(5)]);
 });
 
-it('W11: a loop of sleeps wakes 100 times in a second', async () => {
+it('a loop of sleeps wakes 100 times in a second', async () => {
   const clock = new ManualClock();
   let wakes = 0;
   (async () => {
@@ -27,7 +27,7 @@ it('W11: a loop of sleeps wakes 100 times in a second', async () => {
   expect(wakes).toBe(100);
 });
 
-it('W9: saturates a deadline, and rejects with the reason of an abort', async () => {
+it('saturates a deadline, and rejects with the reason of an abort', async () => {
   const clock = new ManualClock();
   clock.advance(seconds(1));
   const controller = new AbortController();

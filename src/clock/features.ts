@@ -1,0 +1,98 @@
+import { UNCHECKED, UncheckedTime } from '../time/game-time.ts';
+import { type Clock, checkClock, type Precision, type WakeOptions, type Wakeup } from './clock.ts';
+
+/** A wake-up that is set again and again. It starts unset, and keeps what `unref` said. */
+export interface RecurringWakeup extends Wakeup {
+  /** Replaces any earlier setting. `dueTicks` must be in the range of `GameTime`. */
+  set(dueTicks: bigint): void;
+}
+
+/** What one of this package's clocks can do beyond `Clock`. Look it up once, not at each tick. */
+export interface ClockFeatures {
+  /** It moves by itself, also while a callback runs. */
+  readonly real?: true;
+  /** It has the zero and the pace of `performance.now()`, and so of a screen's timestamps. */
+  readonly onPageTime?: true;
+  /** A reading that allocates nothing. */
+  readonly nowMs?: () => number;
+  /** A wake-up that allocates nothing when it is set again. */
+  readonly recurringWakeup?: (callback: () => void, precision: Precision) => RecurringWakeup;
+  /** Aborts when the clock is closed, after which it may refuse to be read. */
+  readonly closed?: AbortSignal;
+}
+
+// Not a member of the clock: users would see it, and a symbol key keeps a class from shaking out.
+const featuresByClock = new WeakMap<Clock, ClockFeatures>();
+const NO_FEATURES: ClockFeatures = {};
+let defaultClock: Clock;
+
+export function declareFeatures(clock: Clock, features: ClockFeatures): void {
+  featuresByClock.set(clock, features);
+}
+
+export function featuresOf(clock: Clock): ClockFeatures {
+  return featuresByClock.get(clock) ?? NO_FEATURES;
+}
+
+/** The platform hands its clock down, so that nothing below it depends on Node or on a page. */
+export function provideDefaultClock(clock: Clock): void {
+  defaultClock = clock;
+}
+
+/** Checks a `clock` option. */
+export function clockOrDefault(clock: Clock | undefined): Clock {
+  return clock === undefined ? defaultClock : checkClock(clock, 'clock');
+}
+
+/** The cheapest way to read a clock in milliseconds. */
+export function millisecondsOf(clock: Clock): () => number {
+  return featuresOf(clock).nowMs ?? ((): number => clock.now().toMilliseconds());
+}
+
+/** The cheapest way to be woken often. */
+export function recurringWakeupOn(
+  clock: Clock,
+  callback: () => void,
+  precision: Precision,
+): RecurringWakeup {
+  return (
+    featuresOf(clock).recurringWakeup?.(callback, precision) ??
+    new WakeupSeries(clock, callback, precision)
+  );
+}
+
+/** For any clock: each setting is a call of its `wakeAt`. */
+class WakeupSeries implements RecurringWakeup {
+  readonly #clock: Clock;
+  readonly #callback: () => void;
+  readonly #options: WakeOptions;
+  #latest: Wakeup | undefined;
+  #refed: boolean = true;
+
+  constructor(clock: Clock, callback: () => void, precision: Precision) {
+    this.#clock = clock;
+    this.#callback = callback;
+    this.#options = { precision };
+  }
+
+  set(ticks: bigint): void {
+    this.cancel();
+    const deadline = new UncheckedTime(ticks, UNCHECKED);
+    this.#latest = this.#clock.wakeAt(deadline, this.#callback, this.#options);
+    if (!this.#refed) this.#latest.unref();
+  }
+
+  cancel(): void {
+    this.#latest?.cancel();
+  }
+
+  ref(): void {
+    this.#refed = true;
+    this.#latest?.ref();
+  }
+
+  unref(): void {
+    this.#refed = false;
+    this.#latest?.unref();
+  }
+}

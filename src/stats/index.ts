@@ -1,0 +1,10 @@
+export type { ChromeTrace, TraceEvent } from './chrome-trace.ts';
+export { compareFrameRates, type FrameRateChange } from './compare-frame-rates.ts';
+export { FrameStats, type FrameStatsOptions } from './frame-stats.ts';
+export type { FrameSummary } from './frame-summary.ts';
+export {
+  Profiler,
+  type ProfilerOptions,
+  type ProfilerSection,
+  type SectionReport,
+} from './profiler.ts';
