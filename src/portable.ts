@@ -1,11 +1,13 @@
 // What both entries export.
 export type { Clock, Precision, WakeOptions, Wakeup } from './clock/clock.ts';
 export { ManualClock } from './clock/manual-clock.ts';
+export * from './follow/index.ts';
 export { type Diagnostics, diagnostics, type Machine } from './host/host.ts';
 export type { SourceName } from './host/reader.ts';
 export * from './loop/index.ts';
 export { requestTimerResolution, type TimerResolution } from './platform/timer-resolution.ts';
 export * from './probe/index.ts';
+export * from './record/index.ts';
 export { openClock, type SourceClock } from './sources/open-clock.ts';
 export { listSources, type SourceInfo } from './sources/source-info.ts';
 export * from './stats/index.ts';
