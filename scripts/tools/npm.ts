@@ -1,17 +1,29 @@
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { cachedFolder } from './cache.ts';
 import { installerOutput } from './installer-output.ts';
 
-/** The folder of a package that is too large to be a development dependency. */
-export function npmPackage(name: string, version: string): string {
-  const prefix = cachedFolder(`${name.replaceAll('/', '-')}-${version}`, (folder): void => {
-    installerOutput('npm', [
-      'install',
-      '--prefix',
-      folder,
-      '--ignore-scripts',
-      `${name}@${version}`,
-    ]);
+/** What tests need from npm beyond the development dependencies: a package, and its companions. */
+const PACKAGES = {
+  '@babel/core': ['@babel/core@7.29.21', '@babel/preset-env@7.29.20'],
+  '@electron/rebuild': ['@electron/rebuild@4.2.1'],
+  '@oven/bun-linux-x64': ['@oven/bun-linux-x64@1.5.0'],
+  '@vercel/nft': ['@vercel/nft@1.11.23'],
+  vue: ['vue@3.5.48'],
+} satisfies Record<string, string[]>;
+
+export type PackageName = keyof typeof PACKAGES;
+
+/** The `node_modules` folder that holds the package and its companions, installed on first use. */
+export function npmModules(name: PackageName): string {
+  const specs: string[] = PACKAGES[name];
+  const prefix = cachedFolder(specs.join('_').replaceAll(/(?!^)[/@]/g, '-'), (folder): void => {
+    installerOutput('npm', ['install', '--prefix', folder, '--ignore-scripts', ...specs]);
   });
-  return join(prefix, 'node_modules', name);
+  return join(prefix, 'node_modules');
+}
+
+/** A `require` that finds the package and its companions. */
+export function npmRequire(name: PackageName): NodeJS.Require {
+  return createRequire(`${npmModules(name)}/`);
 }

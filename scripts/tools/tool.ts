@@ -3,7 +3,7 @@ import { delimiter, join } from 'node:path';
 import { condaEnvironment } from './conda.ts';
 import { debianPackages, debianRoot } from './debian.ts';
 import { electronFromPgAdmin } from './electron.ts';
-import { npmPackage } from './npm.ts';
+import { npmModules } from './npm.ts';
 
 /** Installs the tool unless it is there, and returns the path of its executable. */
 type Installer = (name: string) => string;
@@ -25,7 +25,7 @@ const CLANG = ['clang-tools=22', 'clang=22'];
 const INSTALLERS = {
   actionlint: fromConda(['actionlint']),
   // conda-forge's build of 1.3.11 crashes when a worker is terminated, even in an empty program.
-  bun: (): string => join(npmPackage('@oven/bun-linux-x64', '1.5.0'), 'bin', 'bun'),
+  bun: (): string => join(npmModules('@oven/bun-linux-x64'), '@oven/bun-linux-x64/bin/bun'),
   chromium: fromDebian('chromium'),
   'clang-format-22': fromConda(CLANG),
   'clang-tidy-22': fromConda(CLANG),
