@@ -1,13 +1,13 @@
-import { describe } from './describe.ts';
+import { describe, kindOf } from './describe.ts';
 
-/** The error for an argument of the wrong type. `demand` completes "<name> must be". */
-export function wrongType(name: string, demand: string, value: unknown): TypeError {
-  return new TypeError(`${name} must be ${demand}; got ${describe(value)}`);
+/** The error for an argument of the wrong type. `expected` completes "<name> must be". */
+export function wrongType(name: string, expected: string, value: unknown): TypeError {
+  return new TypeError(`${name} must be ${expected}; got ${describe(value)}`);
 }
 
 /** The error for an argument of the right type and a wrong value. */
-export function outOfRange(name: string, demand: string, value: unknown): RangeError {
-  return new RangeError(`${name} must be ${demand}; got ${describe(value)}`);
+export function outOfRange(name: string, expected: string, value: unknown): RangeError {
+  return new RangeError(`${name} must be ${expected}; got ${describe(value)}`);
 }
 
 export function checkFunction(value: unknown, name: string): void {
@@ -27,16 +27,16 @@ export function checkFinite(value: unknown, name: string): number {
 
 export function checkNumber(value: unknown, name: string, least: number, most: number): number {
   if (typeof value === 'number' && value >= least && value <= most) return value;
-  const refusal = typeof value === 'number' ? outOfRange : wrongType;
-  throw refusal(name, `a number from ${least} to ${most}`, value);
+  const makeError = typeof value === 'number' ? outOfRange : wrongType;
+  throw makeError(name, `a number from ${least} to ${most}`, value);
 }
 
 export function checkInteger(value: unknown, name: string, least: number, most: number): number {
   if (typeof value === 'number' && Number.isInteger(value) && value >= least && value <= most) {
     return value;
   }
-  const refusal = typeof value === 'number' ? outOfRange : wrongType;
-  throw refusal(name, `a whole number from ${least} to ${most}`, value);
+  const makeError = typeof value === 'number' ? outOfRange : wrongType;
+  throw makeError(name, `a whole number from ${least} to ${most}`, value);
 }
 
 export function checkChoice<Choice extends string>(
@@ -45,21 +45,13 @@ export function checkChoice<Choice extends string>(
   choices: readonly Choice[],
 ): Choice {
   if (choices.includes(value as Choice)) return value as Choice;
-  const refusal = typeof value === 'string' ? outOfRange : wrongType;
-  throw refusal(name, `one of ${choices.join(', ')}`, value);
+  const makeError = typeof value === 'string' ? outOfRange : wrongType;
+  throw makeError(name, `one of ${choices.join(', ')}`, value);
 }
 
-/** Also catches a time, a clock or a signal passed where it belongs inside the options. */
+/** Also refuses a time, a clock or a signal that was passed in place of the options that hold it. */
 export function checkOptions(value: unknown, example: string): void {
-  if (
-    typeof value !== 'object' ||
-    value === null ||
-    Array.isArray(value) ||
-    'ticks' in value ||
-    'timeOf' in value ||
-    'wakeAt' in value ||
-    'aborted' in value
-  ) {
+  if (typeof value !== 'object' || value === null || kindOf(value) !== undefined) {
     throw wrongType('options', `an object of settings, such as ${example}`, value);
   }
 }

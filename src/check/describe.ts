@@ -1,6 +1,24 @@
 const LONGEST_QUOTE = 40;
 
-/** Names a value in an error message, briefly, and without running any of the value's own code. */
+/** The prototypes of `GameTime` and `Rate` hold their class's name under this key. */
+export const CLASS_NAME: unique symbol = Symbol();
+
+/**
+ * What an object is, if it is one that gets passed where another belongs. One field is never enough
+ * to tell: a game may well have its own `ticks`, `wakeAt` or `aborted`.
+ */
+export function kindOf(value: object): string | undefined {
+  if (Array.isArray(value)) return 'an array';
+  const fields = value as Record<PropertyKey, unknown>;
+  if (CLASS_NAME in value) return `the ${fields[CLASS_NAME]} ${String(value)}`;
+  if ('wakeAt' in value && typeof value.wakeAt === 'function' && typeof fields.now === 'function') {
+    return 'a Clock';
+  }
+  // Not instanceof: test environments bring their own AbortSignal.
+  return 'aborted' in value && 'onabort' in value ? 'an AbortSignal' : undefined;
+}
+
+/** Names a value in an error message, briefly. It calls no method of a user's object. */
 export function describe(value: unknown): string {
   if (typeof value === 'string') {
     return JSON.stringify(
@@ -11,7 +29,7 @@ export function describe(value: unknown): string {
     return BigInt.asIntN(128, value) === value ? `${value}n` : 'a huge bigint';
   }
   if (typeof value === 'function') return 'a function';
-  if (typeof value === 'object' && value !== null) return 'an object';
+  if (typeof value === 'object' && value !== null) return kindOf(value) ?? 'an object';
   return String(value);
 }
 

@@ -1,3 +1,4 @@
+import { CLASS_NAME } from '../check/describe.ts';
 import { divideRounded } from './fraction.ts';
 
 const UNITS: readonly (readonly [name: string, ticks: bigint])[] = [
@@ -21,4 +22,20 @@ export function formatTicks(ticks: bigint): string {
     if (thousandths < 1_000_000n) return withUnit(thousandths, name);
   }
   return withUnit(divideRounded(ticks, 1_000_000n), 's');
+}
+
+/** Makes error messages and Node's `console.log` show a class's instances as `String()` does. */
+export function showAsString<Class extends { prototype: object }>(
+  type: Class,
+  name: string,
+): Class {
+  Object.defineProperties(type.prototype, {
+    [CLASS_NAME]: { value: name },
+    [Symbol.for('nodejs.util.inspect.custom')]: {
+      value(this: object): string {
+        return String(this);
+      },
+    },
+  });
+  return type;
 }

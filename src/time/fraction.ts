@@ -4,6 +4,11 @@ export interface Fraction {
   readonly denominator: bigint;
 }
 
+/** Not `**`, which Babel's preset-env turns into `Math.pow`, and that throws on a bigint. */
+export function powerOfTen(exponent: number): bigint {
+  return BigInt(`1${'0'.repeat(exponent)}`);
+}
+
 /** Takes a finite number as it is written: 0.3 is 3/10, not the nearest binary fraction. */
 export function fractionOf(value: number | bigint): Fraction {
   if (typeof value === 'bigint' || Number.isSafeInteger(value)) {
@@ -14,8 +19,8 @@ export function fractionOf(value: number | bigint): Fraction {
   const digits = BigInt(whole + decimals);
   const power = Number(exponent) - decimals.length;
   return power >= 0
-    ? { numerator: digits * 10n ** BigInt(power), denominator: 1n }
-    : { numerator: digits, denominator: 10n ** BigInt(-power) };
+    ? { numerator: digits * powerOfTen(power), denominator: 1n }
+    : { numerator: digits, denominator: powerOfTen(-power) };
 }
 
 /** For a numerator that is not negative. */

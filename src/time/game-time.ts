@@ -1,14 +1,13 @@
 import { checkFinite, outOfRange, wrongType } from '../check/arguments.ts';
-import { formatTicks } from './format.ts';
+import { formatTicks, showAsString } from './format.ts';
 import { divideRounded, type Fraction, fractionOf } from './fraction.ts';
-import { inspectAsString } from './inspect.ts';
 import { toNumber } from './to-number.ts';
 
 export const MAX_TICKS: bigint = 0x7fff_ffff_ffff_ffffn;
 const MIN_TICKS = -MAX_TICKS - 1n;
 const RANGE = 'within the range of GameTime, about 292 years either side of zero';
 
-/** Keeps plain JavaScript from the constructor, at no cost to a clock read. */
+/** The constructor demands this key, so that plain JavaScript cannot call it. It costs a read nothing. */
 export const UNCHECKED: unique symbol = Symbol();
 
 /**
@@ -61,9 +60,9 @@ export class GameTime {
 
   /** Reads what `toJSON` wrote. */
   static fromJSON(json: string): GameTime {
-    const demand = 'a tick count as a decimal string, such as "1500"';
-    if (typeof json !== 'string') throw wrongType('json', demand, json);
-    if (!/^-?\d{1,19}$/.test(json)) throw outOfRange('json', demand, json);
+    const expected = 'a tick count as a decimal string, such as "1500"';
+    if (typeof json !== 'string') throw wrongType('json', expected, json);
+    if (!/^-?\d{1,19}$/.test(json)) throw outOfRange('json', expected, json);
     if (!fits(BigInt(json))) throw outOfRange('json', RANGE, json);
     return new GameTime(BigInt(json), UNCHECKED);
   }
@@ -202,7 +201,7 @@ export class GameTime {
   }
 }
 
-inspectAsString(GameTime.prototype);
+showAsString(GameTime, 'GameTime');
 
 /** The constructor, for ticks that are known to be in range. Pass `UNCHECKED`. */
 export const UncheckedTime = GameTime as unknown as new (
@@ -226,7 +225,7 @@ export function timeOf(ticks: bigint): GameTime {
   return new UncheckedTime(ticks, UNCHECKED);
 }
 
-/** A deadline, which stops at the ends of the range. */
+/** For a deadline: a result out of range becomes the nearest end of the range. */
 export function saturatedTimeOf(ticks: bigint): GameTime {
   if (fits(ticks)) return new UncheckedTime(ticks, UNCHECKED);
   return ticks > 0n ? GameTime.MAX_VALUE : GameTime.MIN_VALUE;

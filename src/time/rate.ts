@@ -1,6 +1,6 @@
 import { checkFinite, checkInteger, outOfRange, wrongType } from '../check/arguments.ts';
 import { Cadence } from './cadence.ts';
-import { formatTicks } from './format.ts';
+import { formatTicks, showAsString } from './format.ts';
 import { fractionOf, lowestTerms } from './fraction.ts';
 import {
   GameTime,
@@ -11,12 +11,12 @@ import {
   timeOf,
   UNCHECKED,
 } from './game-time.ts';
-import { inspectAsString } from './inspect.ts';
 
 /** How often something happens: the time between beats, or a rate. */
 export type Period = GameTime | Rate;
 
-let cadenceOfRate: (rate: Rate) => Cadence;
+/** Not a #private field, which throws when it is read through a proxy such as Vue's `reactive()`. */
+const cadences = new WeakMap<Rate, Cadence>();
 
 /** An exact number of beats per second, made by `hz`. Beat 0 is the start. */
 export class Rate {
@@ -24,29 +24,23 @@ export class Rate {
   readonly numerator: bigint;
   /** See `numerator`. */
   readonly denominator: bigint;
-  readonly #cadence: Cadence;
 
   private constructor(numerator: bigint, denominator: bigint, key: typeof UNCHECKED) {
     if (key !== UNCHECKED) throw new TypeError('Rate has no constructor: use hz(60)');
     this.numerator = numerator;
     this.denominator = denominator;
-    this.#cadence = new Cadence(denominator * GameTime.TICKS_PER_SECOND, numerator);
-  }
-
-  static {
-    cadenceOfRate = (rate: Rate): Cadence => rate.#cadence;
   }
 
   /** When a beat falls, rounded up to a whole tick. */
   timeOf(beat: number | bigint): GameTime {
     if (typeof beat !== 'bigint') checkInteger(beat, 'beat', 0, Number.MAX_SAFE_INTEGER);
     else if (beat < 0n) throw outOfRange('beat', 'zero or more', beat);
-    return timeOf(this.#cadence.timeOf(BigInt(beat)));
+    return timeOf(cadenceOfRate(this).timeOf(BigInt(beat)));
   }
 
   /** How many beats are due by `time`; 0 before the first. */
   countAt(time: GameTime): number {
-    const count = Number(this.#cadence.countAt(ticksOf(time, 'time')));
+    const count = Number(cadenceOfRate(this).countAt(ticksOf(time, 'time')));
     if (!Number.isSafeInteger(count)) {
       throw new RangeError(`time must hold fewer than 2^53 beats of ${this}; got ${time}`);
     }
@@ -69,9 +63,8 @@ export class Rate {
   }
 }
 
-inspectAsString(Rate.prototype);
-
-const UncheckedRate = Rate as unknown as new (
+// Marked pure, so that a bundle which makes no Rate can leave the class out.
+const UncheckedRate = /* @__PURE__ */ showAsString(Rate, 'Rate') as unknown as new (
   numerator: bigint,
   denominator: bigint,
   key: typeof UNCHECKED,
@@ -90,8 +83,8 @@ export function hz(beats: number, perSeconds: number = 1): Rate {
   );
   const ticks = denominator * GameTime.TICKS_PER_SECOND;
   if (numerator > ticks || ticks > numerator * MAX_TICKS) {
-    const demand = 'between one beat in 292 years and 1e9 Hz';
-    throw outOfRange('the rate (beats / perSeconds)', demand, beats / perSeconds);
+    const expected = 'between one beat in 292 years and 1e9 Hz';
+    throw outOfRange('the rate (beats / perSeconds)', expected, beats / perSeconds);
   }
   return new UncheckedRate(numerator, denominator, UNCHECKED);
 }
@@ -105,6 +98,15 @@ export function cadenceOf(period: unknown, name: string, shortestTicks: bigint =
   const cadence = cadenceOfRate(period);
   if (cadence.ticks < cadence.beats * shortestTicks) {
     throw new RangeError(`${name} must be at least ${formatTicks(shortestTicks)}; got ${period}`);
+  }
+  return cadence;
+}
+
+function cadenceOfRate(rate: Rate): Cadence {
+  let cadence = cadences.get(rate);
+  if (cadence === undefined) {
+    cadence = new Cadence(rate.denominator * GameTime.TICKS_PER_SECOND, rate.numerator);
+    cadences.set(rate, cadence);
   }
   return cadence;
 }
