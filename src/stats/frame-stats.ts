@@ -3,7 +3,7 @@ import { GameTime, ticksWithin } from '../time/game-time.ts';
 import { type FrameSummary, framesPerSecond, summarize } from './frame-summary.ts';
 import { History } from './history.ts';
 import { RateWindow } from './rate-window.ts';
-import { share, sum } from './sample.ts';
+import { share } from './sample.ts';
 
 /** Options of `FrameStats`. */
 export interface FrameStatsOptions {
@@ -62,9 +62,9 @@ export class FrameStats {
     return framesPerSecond(this.#history.column(DELTA, frames));
   }
 
-  /** Sorts the history, so call it a few times a second rather than in every frame. */
+  /** Goes through the whole history, so call it a few times a second rather than in every frame. */
   summary(): FrameSummary {
-    return summarize(this.#history.column(DELTA), sum(this.#history.column(WORK)));
+    return summarize(this.#history.column(DELTA), this.#history.sum(WORK));
   }
 
   /** Forgets every frame. */

@@ -23,15 +23,33 @@ export class History {
     return start;
   }
 
+  /** Where in `cells` a row starts. The newest has the age 0. */
+  rowAt(age: number): number {
+    const start = this.#next - (age + 1) * this.#columns;
+    return start < 0 ? start + this.cells.length : start;
+  }
+
   /** A copy of one column's newest `count` values, oldest first. */
   column(column: number, count: number = this.length): Float64Array {
     const values = new Float64Array(Math.min(count, this.length));
-    const size = this.cells.length;
-    const first = this.#next - values.length * this.#columns + size + column;
-    for (let row = 0; row < values.length; row++) {
-      values[row] = this.cells[(first + row * this.#columns) % size] as number;
+    const { cells } = this;
+    const columns = this.#columns;
+    let cell = this.rowAt(values.length - 1) + column;
+    for (let row = 0; row < values.length; row++, cell += columns) {
+      if (cell >= cells.length) cell = column;
+      values[row] = cells[cell] as number;
     }
     return values;
+  }
+
+  /** The total of one column. */
+  sum(column: number): number {
+    const { cells } = this;
+    const columns = this.#columns;
+    const end = this.length * columns;
+    let total = 0;
+    for (let cell = column; cell < end; cell += columns) total += cells[cell] as number;
+    return total;
   }
 
   clear(): void {

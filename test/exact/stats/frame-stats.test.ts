@@ -36,6 +36,7 @@ it('summarizes', () => {
     maxMs: 50,
     load: 0.25,
     stutters: 10,
+    hitches: 10,
     slowest1PercentAverageFps: 20,
     slowest01PercentAverageFps: 20,
     p99Fps: 100,

@@ -1,0 +1,65 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { summarizeBySorting } from '../../../bench/sorting-summary.ts';
+import { FrameStats, GameTime } from '../../../src/index.ts';
+import { findHitches, medianAround } from '../../../src/stats/hitches.ts';
+
+function summaryOf(framesNs, history = undefined) {
+  const stats = new FrameStats({ history });
+  const time = (ns) => GameTime.fromTicks(BigInt(ns));
+  for (const frameNs of framesNs) stats.add(time(frameNs), time(frameNs >> 2));
+  return stats.summary();
+}
+
+const repeat = (count, ...values) => Array(count).fill(values).flat();
+const [AT_60, AT_30] = [16_666_667, 33_333_333];
+const anyFrames = fc.oneof(
+  ...[3, 40, 1e9].map((max) => fc.array(fc.nat({ max }), { maxLength: 1200, size: 'max' })),
+);
+
+it('gives the same figures as a sort of the whole history', () => {
+  const property = fc.property(anyFrames, fc.integer({ min: 1, max: 1500 }), (all, history) => {
+    const kept = Float64Array.from(all.slice(-history));
+    const workNs = kept.map((frameNs) => frameNs >> 2);
+    expect(summaryOf(all, history)).toMatchObject(summarizeBySorting(kept, workNs));
+  });
+  fc.assert(property, { numRuns: 200 });
+});
+
+describe('hitches', () => {
+  it('counts each ordinary dropped frame, which is no stutter', () => {
+    const frames = repeat(29, ...repeat(30, AT_60), AT_30);
+    expect(summaryOf(frames)).toMatchObject({ hitches: 29, stutters: 0 });
+  });
+
+  it('counts none where the frame rate changes', () => {
+    const frames = [...repeat(100, AT_60), ...repeat(11, AT_30), ...repeat(100, AT_60)];
+    expect(summaryOf(frames).hitches).toBe(0);
+  });
+
+  it('finds one among fast frames that is quicker than the median of the history', () => {
+    const frames = [...repeat(200, AT_30), ...repeat(30, 7e6), 14e6, ...repeat(30, 7e6)];
+    expect(summaryOf(frames).hitches).toBe(1);
+  });
+
+  it('starts above 1.5 times', () => {
+    expect([15, 16].map((frame) => summaryOf([10, 10, frame, 10]).hitches)).toEqual([0, 1]);
+  });
+
+  it('are the frames over 1.5 times the median of their neighbours', () => {
+    const property = fc.property(anyFrames, (frames) => {
+      const medians = frames.map((_, at) => {
+        const first = Math.max(Math.min(at - 10, frames.length - 21), 0);
+        const around = [...frames.slice(first, at), ...frames.slice(at + 1, first + 21)];
+        return around.sort((a, b) => a - b)[around.length >> 1];
+      });
+      const values = Float64Array.from(frames);
+      const expected = [...frames.keys()].filter((at) => frames[at] > 1.5 * medians[at]);
+      expect(findHitches(values)).toEqual(expected);
+      expect(expected.map((at) => medianAround(values, at))).toEqual(
+        expected.map((at) => medians[at]),
+      );
+    });
+    fc.assert(property, { numRuns: 50 });
+  });
+});
