@@ -2,10 +2,9 @@ import { checkFunction, wrongType } from '../check/arguments.ts';
 import { host } from '../host/host.ts';
 import type { SourceName } from '../host/reader.ts';
 import { listSources, type SourceInfo } from '../sources/source-info.ts';
-import { judge } from './judge.ts';
+import { judge, recommend } from './judge.ts';
 import { measure } from './measure.ts';
 import { checkProbeOptions, checkSource, type ProbeOptions } from './probe.ts';
-import { recommend } from './recommend.ts';
 import type { ProbeReport } from './report.ts';
 import { machineRig, referenceAmong } from './rig.ts';
 

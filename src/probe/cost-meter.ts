@@ -1,5 +1,5 @@
-import type { ReadLoop } from './read-loop.ts';
-import type { Rig } from './rig.ts';
+import type { ReadLoop, Rig } from './rig.ts';
+import type { StepTally } from './step-tally.ts';
 
 /** Short enough to fit between two interruptions. */
 const SHORTEST_BATCH_NS = 100_000;
@@ -16,8 +16,12 @@ export class CostMeter {
   readonly #read: () => unknown;
   readonly #rig: Rig;
   readonly #batchNs: number;
+  readonly #tally: StepTally | undefined;
+  #readings: BigInt64Array | undefined;
 
-  constructor(read: () => unknown, rig: Rig, referenceStepNs: number) {
+  /** If `read` reads the counter of a tally, pass that tally, so that no reading goes unchecked. */
+  constructor(read: () => unknown, rig: Rig, referenceStepNs: number, tally?: StepTally) {
+    this.#tally = tally;
     this.#loop = rig.createLoop();
     this.#read = read;
     this.#rig = rig;
@@ -34,8 +38,13 @@ export class CostMeter {
   }
 
   #timeBatch(): number {
+    if (this.#tally !== undefined && this.#readings?.length !== this.batchReads) {
+      this.#readings = new BigInt64Array(this.batchReads);
+    }
     const fromNs = this.#rig.nowNs();
-    this.#loop(this.#read, this.batchReads);
-    return this.#rig.nowNs() - fromNs;
+    this.#loop(this.#read, this.batchReads, this.#readings);
+    const elapsedNs = this.#rig.nowNs() - fromNs;
+    if (this.#readings !== undefined) this.#tally?.addAll(this.#readings);
+    return elapsedNs;
   }
 }

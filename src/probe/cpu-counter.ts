@@ -1,6 +1,5 @@
 import type { CoreSample } from '../host/addon.ts';
-import { type Drift, fitDrift } from './drift.ts';
-import { takePairing } from './pairing.ts';
+import { type Drift, fitDrift, takePairing } from './pairing.ts';
 import type { CounterFindings } from './report.ts';
 import { type Rig, SLICE_NS } from './rig.ts';
 import { rounded } from './rounding.ts';
@@ -47,7 +46,7 @@ async function compareCores(
   { addon, rest }: Rig,
 ): Promise<Pick<CounterFindings, 'cores' | 'coreSkewNs' | 'coreSkewUncertaintyNs'>> {
   const [home, ...others] = addon?.listCores() ?? [];
-  const leads = home === undefined ? [] : [{ counts: 0, slackCounts: 0 }];
+  const leads = home === undefined ? [] : [{ counts: 0, uncertaintyCounts: 0 }];
   for (const core of others) {
     const [before, sample, after] = [home, core, home].map((at) => addon?.sampleCore(at as number));
     if (before && sample && after) leads.push(leadOver(before, sample, after));
@@ -57,11 +56,11 @@ async function compareCores(
   if (cores < 2) return { cores, coreSkewNs: null, coreSkewUncertaintyNs: null };
   const behind = leads.reduce((least, lead) => (lead.counts < least.counts ? lead : least));
   const ahead = leads.reduce((most, lead) => (lead.counts >= most.counts ? lead : most));
-  const slackNs = (ahead.slackCounts + behind.slackCounts) * nsPerCount;
+  const uncertaintyNs = (ahead.uncertaintyCounts + behind.uncertaintyCounts) * nsPerCount;
   return {
     cores,
     coreSkewNs: rounded((ahead.counts - behind.counts) * nsPerCount),
-    coreSkewUncertaintyNs: rounded(slackNs + 2 * stepsNs),
+    coreSkewUncertaintyNs: rounded(uncertaintyNs + 2 * stepsNs),
   };
 }
 
@@ -73,10 +72,11 @@ function leadOver(
   before: CoreSample,
   sample: CoreSample,
   after: CoreSample,
-): { counts: number; slackCounts: number } {
+): { counts: number; uncertaintyCounts: number } {
   const share = Number(sample.osNs - before.osNs) / Math.max(Number(after.osNs - before.osNs), 1);
   return {
     counts: Number(sample.count - before.count) - share * Number(after.count - before.count),
-    slackCounts: (sample.spreadCounts + Math.max(before.spreadCounts, after.spreadCounts)) / 2,
+    uncertaintyCounts:
+      (sample.spreadCounts + Math.max(before.spreadCounts, after.spreadCounts)) / 2,
   };
 }

@@ -1,8 +1,9 @@
-import { PATIENCE_NS } from './measure.ts';
+import type { SourceName } from '../host/reader.ts';
+import { STUCK_AFTER_NS } from './measure.ts';
 import type { Findings, ProbeResult } from './report.ts';
 import { formatSpan } from './rounding.ts';
 
-/** 3% of a frame at 60 Hz. It parts the millisecond clocks from a page's 0.1 ms one. */
+/** 3% of a frame at 60 Hz. It separates the millisecond clocks from a page's 0.1 ms one. */
 const COARSE_STEP_NS = 500_000;
 /** Twice the most that NTP steers a clock by, and ten times the error of a poor crystal. */
 const MOST_RATE_ERROR_PPM = 1000;
@@ -10,20 +11,24 @@ const MOST_RATE_ERROR_PPM = 1000;
 const MOST_CORE_SKEW_NS = 10_000;
 /** Most of a frame at 60 Hz. */
 const MOST_WANDER_NS = 10e6;
-/** The OS moves its coarse clocks from an interrupt, which a busy host can hold up this long. */
-const LONGEST_HOLD_UP_NS = 250e6;
+/** The OS moves its coarse clocks from an interrupt, which a busy host can delay this long. */
+const LONGEST_INTERRUPT_DELAY_NS = 250e6;
+/** No game gains from a finer step than this. */
+const FINE_ENOUGH_NS = 1000;
+/** Measurements that are closer than this ratio swap places from run to run. */
+const TIE_RATIO = 1.5;
 
-/** Only what exceeds a limit by more than its uncertainty counts, so noise cannot condemn a clock. */
+/** Only what exceeds a limit by more than its uncertainty counts, so noise cannot fail a clock. */
 export function judge(findings: Findings): ProbeResult {
   const { resolutionNs, resolutionLimitedByReads } = findings;
-  const result = (verdict: ProbeResult['verdict'], grounds: string[]): ProbeResult => ({
+  const result = (verdict: ProbeResult['verdict'], reasons: string[]): ProbeResult => ({
     ...findings,
     verdict,
-    reasons: [...grounds, ...cautions(findings)],
+    reasons: [...reasons, ...cautions(findings)],
   });
   const found = faults(findings);
   if (resolutionNs === null && findings.backwardSteps === 0) {
-    return result('stuck', [`did not move in ${formatSpan(PATIENCE_NS)}`]);
+    return result('stuck', [`did not move in ${formatSpan(STUCK_AFTER_NS)}`]);
   }
   if (resolutionNs === null || found.length > 0) return result('unsafe', found);
   const step = resolutionLimitedByReads
@@ -44,9 +49,10 @@ function faults(findings: Findings): string[] {
   }
   const coarse = (resolutionNs ?? 0) >= COARSE_STEP_NS;
   const spanNs = findings.offsets.atNs.at(-1) ?? 0;
-  const holdUpPpm = coarse && findings.api !== null ? (LONGEST_HOLD_UP_NS / spanNs) * 1e6 : 0;
-  if (exceeds(driftPpm, driftUncertaintyPpm, MOST_RATE_ERROR_PPM + holdUpPpm)) {
-    found.push(`runs ${pace(driftPpm)} than the reference`);
+  const delayPpm =
+    coarse && findings.api !== null ? (LONGEST_INTERRUPT_DELAY_NS / spanNs) * 1e6 : 0;
+  if (exceeds(driftPpm, driftUncertaintyPpm, MOST_RATE_ERROR_PPM + delayPpm)) {
+    found.push(`runs ${formatDrift(driftPpm)} than the reference`);
   }
   if (!coarse && wanderNs > MOST_WANDER_NS) {
     found.push(`jumped or stalled, straying ${formatSpan(wanderNs)} from a steady rate`);
@@ -56,7 +62,7 @@ function faults(findings: Findings): string[] {
     found.push(`differs by ${formatSpan(counter.coreSkewNs)} between cores`);
   }
   if (exceeds(counter.loadShiftPpm, counter.loadShiftUncertaintyPpm, MOST_RATE_ERROR_PPM)) {
-    found.push(`runs ${pace(counter.loadShiftPpm)} under load than idle`);
+    found.push(`runs ${formatDrift(counter.loadShiftPpm)} under load than idle`);
   }
   return found;
 }
@@ -70,6 +76,34 @@ function exceeds(value: number | null, uncertainty: number | null, limit: number
   return value !== null && Math.abs(value) - (uncertainty ?? 0) > limit;
 }
 
-function pace(ppm: number): string {
+function formatDrift(ppm: number): string {
   return `${Number((Math.abs(ppm) / 1e4).toPrecision(3))}% ${ppm > 0 ? 'faster' : 'slower'}`;
+}
+
+/** Of the sound, monotonic sources with the finest step, the cheapest; near ties go to `usual`. */
+export function recommend(results: readonly ProbeResult[], usual: SourceName): SourceName | null {
+  const sound = results.filter(
+    ({ verdict, wallClock }) => !wallClock && (verdict === 'good' || verdict === 'coarse'),
+  );
+  // The bare counter comes last, because no probe can tell what it does over a suspend.
+  const preferred = sound.filter(({ verdict, counter }) => verdict === 'good' && counter === null);
+  const finest = nearLeast(preferred.length > 0 ? preferred : sound, (result) =>
+    result.resolutionLimitedByReads
+      ? FINE_ENOUGH_NS
+      : Math.max(result.resolutionNs ?? 0, FINE_ENOUGH_NS),
+  );
+  const cheapest = nearLeast(finest, ({ readCostNs }) => readCostNs);
+  const choice = cheapest.find(({ name }) => name === usual) ?? cheapest[0];
+  return (choice?.name as SourceName | undefined) ?? null;
+}
+
+/** The results that tie for the lowest figure, lowest first. */
+function nearLeast(
+  results: readonly ProbeResult[],
+  figure: (result: ProbeResult) => number,
+): ProbeResult[] {
+  const least = Math.min(...results.map(figure));
+  return results
+    .filter((result) => figure(result) <= least * TIE_RATIO)
+    .sort((a, b) => figure(a) - figure(b));
 }

@@ -1,18 +1,17 @@
 import type { Clock } from '../clock/clock.ts';
 import type { SourceName } from '../host/reader.ts';
 import { nativeReader } from '../sources/readers.ts';
-import { Examination } from './examination.ts';
+import { ClockProbe, openSubject, type Subject } from './clock-probe.ts';
 import type { Findings } from './report.ts';
 import type { Rig } from './rig.ts';
 import { rounded } from './rounding.ts';
 import { quickStepNs } from './step-tally.ts';
-import { openSubject, type Subject } from './subject.ts';
 
 /** How long a clock may take to show two steps: `time` takes one a second. */
-export const PATIENCE_NS = 2.5e9;
+export const STUCK_AFTER_NS = 2.5e9;
 /** The first visits run before the engine has optimized the loops. */
 const LEAST_ROUNDS = 10;
-/** An idle spell gives the OS cause to move the thread to another core. */
+/** While it is idle, the OS may move the thread to another core. */
 const REST_MS = 2;
 /** The share of the duration that the CPU counter is timed for while idle, and again while busy. */
 const COUNTER_PHASE_SHARE = 0.05;
@@ -36,7 +35,7 @@ export async function measure(
   const subjects: Subject[] = [];
   try {
     for (const target of targets) subjects.push(open(target));
-    return (await examine(subjects, plan, rig)).map((findings) => ({
+    return (await probeInTurns(subjects, plan, rig)).map((findings) => ({
       ...findings,
       unraisedResolutionNs: findings.name === 'timegettime' ? unraisedNs : null,
     }));
@@ -46,34 +45,34 @@ export async function measure(
 }
 
 /** The clocks take turns, so that all meet the same machine and each has the whole duration. */
-async function examine(
+async function probeInTurns(
   subjects: readonly Subject[],
   { durationNs, onProgress }: Plan,
   rig: Rig,
 ): Promise<Omit<Findings, 'unraisedResolutionNs'>[]> {
   const startNs = rig.nowNs();
   const referenceStepNs = (await quickStepNs(() => BigInt(rig.nowNs()), 1, rig)) ?? 0;
-  const all = subjects.map((subject) => new Examination(subject, rig, referenceStepNs));
+  const clocks = subjects.map((subject) => new ClockProbe(subject, rig, referenceStepNs));
   const openedNs = rig.nowNs();
   const phaseNs = Math.min(durationNs * COUNTER_PHASE_SHARE, LONGEST_COUNTER_PHASE_NS);
   onProgress?.(0);
-  for (const examination of all) await examination.checkCounter(phaseNs);
+  for (const clock of clocks) await clock.checkCounter(phaseNs);
 
   for (let round = 1, done = false; !done; round++) {
     // Read before the visits, so that each clock gets one more look after the time is up.
     const atNs = rig.nowNs();
-    for (const examination of all) {
-      examination.visit(Math.max(durationNs, atNs - startNs));
+    for (const clock of clocks) {
+      clock.visit(Math.max(durationNs, atNs - startNs));
       await rig.rest(0);
     }
-    const waiting = all.some(({ stepsSeen }) => stepsSeen < 2);
-    const endNs = Math.max(startNs + durationNs, waiting ? openedNs + PATIENCE_NS : 0);
+    const waiting = clocks.some(({ stepsSeen }) => stepsSeen < 2);
+    const endNs = Math.max(startNs + durationNs, waiting ? openedNs + STUCK_AFTER_NS : 0);
     done = round >= LEAST_ROUNDS && atNs >= endNs;
     onProgress?.(Math.min((atNs - startNs) / durationNs, 0.99));
     await rig.rest(REST_MS);
   }
   const findings = [];
-  for (const examination of all) findings.push(await examination.conclude());
+  for (const clock of clocks) findings.push(await clock.finish());
   onProgress?.(1);
   return findings;
 }

@@ -3,8 +3,13 @@ import { host } from '../host/host.ts';
 import { nextTurn } from '../host/next-turn.ts';
 import { openSource, type SourceInfo } from '../sources/source-info.ts';
 import { timeoutAlarm } from '../wake/alarms.ts';
-import { compileLoop, type ReadLoop, sharedLoop } from './read-loop.ts';
 import type { ProbeReport } from './report.ts';
+
+/**
+ * Reads a clock `reads` times, and keeps the readings if it is given an array for them. Returns the
+ * last, so that the engine cannot drop the reads as unused.
+ */
+export type ReadLoop = (read: () => unknown, reads: number, readings?: BigInt64Array) => unknown;
 
 /** All that measuring needs of the machine, so that a test can stand in for it. */
 export interface Rig {
@@ -41,8 +46,39 @@ export function machineRig(reference: ProbeReport['reference'], signal?: AbortSi
       });
       if (signal?.aborted) throw signal.reason;
     },
-    // A page's security policy would report the attempt, and it has no native reads to be fair to.
+    // A page's security policy would report `new Function`, and a page has no native reads to time.
     createLoop: host().os === 'browser' ? (): ReadLoop => sharedLoop : compileLoop,
     addon: host().loaded.addon,
   };
+}
+
+export function sharedLoop(read: () => unknown, reads: number, readings?: BigInt64Array): unknown {
+  let reading: unknown;
+  for (let index = 0; index < reads; index++) {
+    reading = read();
+    if (readings !== undefined) readings[index] = reading as bigint;
+  }
+  return reading;
+}
+
+let compiledLoops = 0;
+
+/**
+ * A copy of `sharedLoop` for one clock alone. A program reads one clock, and the engine tunes the
+ * call to it; a call that has met several takes a slow path, which costs more than a native read.
+ */
+function compileLoop(): ReadLoop {
+  // The number makes each text different, as the engine shares one function among equal texts.
+  const body = `let reading;
+    for (let index = 0; index < reads; index++) {
+      reading = read();
+      if (readings !== undefined) readings[index] = reading;
+    }
+    return reading; // ${compiledLoops++}`;
+  try {
+    return new Function('read', 'reads', 'readings', body) as ReadLoop;
+  } catch {
+    // The host forbids making code from strings.
+    return sharedLoop;
+  }
 }

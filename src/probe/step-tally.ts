@@ -56,17 +56,22 @@ export class StepTally {
     return Number(this.#latest - this.#first) * this.#nsPerCount;
   }
 
-  /** Reads back to back, until the counter is seen to step or a slice of time is over. */
-  watch(rig: Rig, mostReadsAtOnce: number = READS_BETWEEN_CHECKS): void {
+  /** Reads back to back for `leastNs`, and on until the counter has stepped or a slice is over. */
+  watch(rig: Rig, mostReadsAtOnce: number = READS_BETWEEN_CHECKS, leastNs: number = 0): void {
     const burst = this.#burst.subarray(0, mostReadsAtOnce);
     const count = this.#count;
-    const untilNs = rig.nowNs() + SLICE_NS;
+    const fromNs = rig.nowNs();
     this.readNs();
     const stepsBefore = this.forwardSteps;
     do {
       for (let index = 0; index < burst.length; index++) burst[index] = count();
-      for (const reading of burst) this.#add(reading);
-    } while (this.forwardSteps === stepsBefore && rig.nowNs() < untilNs);
+      this.addAll(burst);
+    } while (rig.nowNs() - fromNs < (this.forwardSteps === stepsBefore ? SLICE_NS : leastNs));
+  }
+
+  /** Takes readings of the counter that were made in a row, since its latest. */
+  addAll(readings: BigInt64Array): void {
+    for (const reading of readings) this.#add(reading);
   }
 
   #add(reading: bigint): void {
@@ -86,7 +91,7 @@ export class StepTally {
 
 /** Enough for one of them to be a single step, even on a busy machine. */
 const QUICK_STEPS = 6;
-const QUICK_PATIENCE_NS = 0.5e9;
+const QUICK_TIMEOUT_NS = 0.5e9;
 
 /** The step of a counter, from a short look; null if it took none. */
 export async function quickStepNs(
@@ -95,7 +100,7 @@ export async function quickStepNs(
   rig: Rig,
 ): Promise<number | null> {
   const tally = new StepTally(count, nsPerCount);
-  const untilNs = rig.nowNs() + QUICK_PATIENCE_NS;
+  const untilNs = rig.nowNs() + QUICK_TIMEOUT_NS;
   while (tally.forwardSteps < QUICK_STEPS && rig.nowNs() < untilNs) {
     tally.watch(rig);
     await rig.rest(0);

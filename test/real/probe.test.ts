@@ -27,6 +27,15 @@ describe.each(BACK_ENDS)('probing on the %s back end', (_, env) => {
     expect(outcome).toEqual(printed('good', true, true));
   });
 
+  it('calls a Clock unsafe that goes back once in 100,000 reads', async () => {
+    const outcome = await run(`
+      let reads = 0;
+      const rare = { now: () => now().sub(seconds(++reads % 100000 === 5000 ? 5 : 0)), wakeAt() {} };
+      const { verdict, backwardSteps } = await probe(rare, { duration: ms(200) });
+      console.log(verdict, backwardSteps === Math.floor((reads + 95000) / 100000));`);
+    expect(outcome).toEqual(printed('unsafe true'));
+  });
+
   it('reads an opened source by its own counter, and leaves it open', async () => {
     const outcome = await run(`
       const clock = openClock('date');

@@ -98,6 +98,25 @@ describe('backward steps', () => {
     ]);
   });
 
+  it.each([
+    ['that is timed by the same call', (source) => source],
+    ['whose timed call hides them', (source, steadily) => ({ ...source, read: steadily.read })],
+  ])('are found once in 100,000 reads of a counter %s', async (_, subjectOf) => {
+    const machine = new SimulatedMachine();
+    let reads = 0;
+    const shaky = (timeNs) => timeNs - (++reads % 100_000 === 0 ? 1e6 : 0);
+    const [source, steadily] = [shaky, steady].map((countAt) =>
+      machine.source('monotonic', countAt, { readNs: 50 }),
+    );
+    const [result] = await machine.probeAll([subjectOf(source, steadily)]);
+    expect(result).toMatchObject({
+      verdict: 'unsafe',
+      backwardSteps: Math.floor(reads / 100_000),
+    });
+    // All but the first, which has none before it, and the one for the time until it wraps.
+    expect(reads - result.reads).toBeLessThanOrEqual(2);
+  });
+
   it('are seen between visits too', async () => {
     const result = await probe('realtime', (timeNs) => timeNs - (timeNs > 50e6 ? 60e9 : 0));
     expect(result).toMatchObject({ backwardSteps: 1, verdict: 'unsafe' });

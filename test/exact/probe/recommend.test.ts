@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { recommend } from '../../../src/probe/recommend.ts';
+import { recommend } from '../../../src/probe/judge.ts';
 
 const result = (name, readCostNs, rest = {}) => ({
   name,

@@ -1,6 +1,6 @@
 import { judge } from '../../../src/probe/judge.ts';
 import { measure } from '../../../src/probe/measure.ts';
-import { sharedLoop } from '../../../src/probe/read-loop.ts';
+import { sharedLoop } from '../../../src/probe/rig.ts';
 import { describeSource } from '../../../src/sources/source-info.ts';
 import '../../../src/platform/node.ts';
 

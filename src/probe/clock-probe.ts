@@ -1,19 +1,51 @@
+import type { Clock } from '../clock/clock.ts';
+import type { SourceName } from '../host/reader.ts';
+import type { SourceClock } from '../sources/open-clock.ts';
+import { describeSource, openSource, type SourceInfo } from '../sources/source-info.ts';
 import { CostMeter } from './cost-meter.ts';
 import { checkCpuCounter } from './cpu-counter.ts';
-import { fitDrift } from './drift.ts';
-import { type Pairing, takePairing } from './pairing.ts';
+import { fitDrift, type Pairing, takePairing } from './pairing.ts';
 import type { CounterFindings, Findings, Series } from './report.ts';
 import type { Rig } from './rig.ts';
 import { rounded } from './rounding.ts';
 import { type Point, traceStaircase } from './staircase.ts';
 import { StepTally } from './step-tally.ts';
-import type { Subject } from './subject.ts';
 
 /** Enough for a plot, and it bounds the size of a report however long the probe. */
 const PAIRINGS = 100;
+/** How long each visit checks readings for. Thousands fit, so that a rare backward step shows. */
+const WATCH_NS = 500_000;
+
+/** A clock under test. It is only ever read: nothing waits on it. */
+export interface Subject {
+  /** Absent unless it is one of the machine's sources. */
+  readonly info: SourceInfo | undefined;
+  /** The call whose cost is measured. */
+  readonly read: () => unknown;
+  /** The source's own counter, which shows the faults that `now()` hides; else the ticks. */
+  readonly count: () => bigint;
+  readonly nsPerCount: number;
+  readonly close?: (() => void) | undefined;
+}
+
+/** Closing the subject leaves a clock that was passed in open. */
+export function openSubject(target: SourceName | Clock): Subject {
+  if (typeof target === 'string') {
+    // Not openClock(): the cost to report is what nowMs() would have on this source.
+    const { nowMs, raw, frequency, close } = openSource(target);
+    const info = describeSource(target, frequency);
+    return { info, read: nowMs, count: raw, nsPerCount: 1e9 / frequency, close };
+  }
+  const readTicks = (): bigint => target.now().ticks;
+  const source = target as SourceClock;
+  const frequency = typeof source.raw === 'function' && source.info?.frequency;
+  return frequency
+    ? { info: source.info, read: readTicks, count: () => source.raw(), nsPerCount: 1e9 / frequency }
+    : { info: undefined, read: readTicks, count: readTicks, nsPerCount: 1 };
+}
 
 /** Gathers the findings on one clock, a short visit at a time. */
-export class Examination {
+export class ClockProbe {
   readonly #subject: Subject;
   readonly #rig: Rig;
   readonly #referenceStepNs: number;
@@ -27,7 +59,8 @@ export class Examination {
     this.#rig = rig;
     this.#referenceStepNs = referenceStepNs;
     this.#tally = new StepTally(subject.count, subject.nsPerCount);
-    this.#meter = new CostMeter(subject.read, rig, referenceStepNs);
+    const tally = subject.read === subject.count ? this.#tally : undefined;
+    this.#meter = new CostMeter(subject.read, rig, referenceStepNs, tally);
   }
 
   get stepsSeen(): number {
@@ -48,14 +81,14 @@ export class Examination {
   visit(spanNs: number): void {
     const tally = this.#tally;
     this.#meter.measure();
-    tally.watch(this.#rig, this.#meter.batchReads);
+    tally.watch(this.#rig, this.#meter.batchReads, WATCH_NS);
     const latest = this.#pairings.at(-1);
     if (latest === undefined || this.#rig.nowNs() - latest.atNs >= spanNs / PAIRINGS) {
       this.#pairings.push(takePairing(tally, this.#rig));
     }
   }
 
-  async conclude(): Promise<Omit<Findings, 'unraisedResolutionNs'>> {
+  async finish(): Promise<Omit<Findings, 'unraisedResolutionNs'>> {
     const tally = this.#tally;
     const pairings = [...this.#pairings, takePairing(tally, this.#rig)];
     // Before the staircase, whose reads are not back to back.
@@ -87,7 +120,7 @@ export class Examination {
 
 function secondsUntilWrap({ info, count, nsPerCount }: Subject): number | null {
   if (!info?.wrapPeriod) return null;
-  const countsLeft = 2n ** BigInt(info.counterBits) - BigInt.asUintN(info.counterBits, count());
+  const countsLeft = (1n << BigInt(info.counterBits)) - BigInt.asUintN(info.counterBits, count());
   return rounded((Number(countsLeft) * nsPerCount) / 1e9);
 }
 
