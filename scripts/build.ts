@@ -47,6 +47,35 @@ const QUICK_TO_PARSE: TransformOptions = {
   lineLimit: 100,
 };
 
+/** The calls by which a platform hands its parts down, and the variable that each one sets. */
+const PROVIDED = { provideHost: 'providedHost', provideDefaultClock: 'defaultClock' };
+
+/**
+ * A call at the top level would keep the host and the scheduler in every page. As a declaration,
+ * each is kept only by the code that reads it.
+ */
+function declareProvided(code: string): string {
+  return Object.entries(PROVIDED).reduce((text, [provide, variable]) => {
+    const declaration = new RegExp(`^let ${variable};\\n`, 'm');
+    const call = new RegExp(`^${provide}\\((.+)\\);$`, 'm');
+    if (!declaration.test(text) || !call.test(text)) {
+      throw new Error(`the page's bundle must declare ${variable}, and call ${provide} once`);
+    }
+    return text.replace(declaration, '').replace(call, `let ${variable} = $1;`);
+  }, code);
+}
+
+/** webpack takes a key such as `[Symbol.dispose]` for a side effect, and keeps the whole class. */
+function markClassesPure(code: string): string {
+  return code.replace(
+    /^var (\S+) = class(?: \1)?( (?:extends \S+ )?\{\n[\s\S]*?^\});$/gm,
+    (whole, name: string, body: string) =>
+      body.includes('[Symbol.')
+        ? `var ${name} = /* @__PURE__ */ (() => class ${name}${body})();`
+        : whole,
+  );
+}
+
 /** Returns the names that the entry exports. */
 async function buildForBundlers({ source, folder, name, platform }: Entry): Promise<string[]> {
   const [bundle] = await build({
@@ -59,6 +88,9 @@ async function buildForBundlers({ source, folder, name, platform }: Entry): Prom
     fixedExtension: true,
     define: { __dirname: 'undefined' },
   });
+  const path = `${folder}/${name}.bundler.mjs`;
+  const code = markClassesPure(read(path));
+  writeFileSync(path, platform === 'browser' ? declareProvided(code) : code);
   return bundle?.chunks.flatMap((chunk) => (chunk.type === 'chunk' ? chunk.exports : [])) ?? [];
 }
 

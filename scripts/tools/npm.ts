@@ -9,6 +9,9 @@ const PACKAGES = {
   '@electron/rebuild': ['@electron/rebuild@4.2.1'],
   '@oven/bun-linux-x64': ['@oven/bun-linux-x64@1.5.0'],
   '@vercel/nft': ['@vercel/nft@1.11.23'],
+  webpack: ['webpack@5.114.2'],
+  jest: ['jest@30.5.2', 'jest-environment-jsdom@30.5.2'],
+  'electron-builder': ['electron-builder@26.18.1'],
   vue: ['vue@3.5.48'],
 } satisfies Record<string, string[]>;
 

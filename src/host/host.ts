@@ -81,15 +81,15 @@ export interface Host extends Backend, WakeHost {
   readonly machine: () => Machine;
 }
 
-let current: Host;
+let providedHost: Host;
 
 /** Called once, by the platform that the entry file imports. */
 export function provideHost(provided: Host): void {
-  current = provided;
+  providedHost = provided;
 }
 
 export function host(): Host {
-  return current;
+  return providedHost;
 }
 
 /** Says which back end and source are in use, and why. */

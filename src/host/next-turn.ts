@@ -1,5 +1,6 @@
-// Taken at import, so that a test runner's fake timers do not stop the package's own work.
-const realSetImmediate = globalThis.setImmediate as typeof setImmediate | undefined;
+import { realSetTimeout, unfaked } from './real-timers.ts';
+
+const realSetImmediate = /* @__PURE__ */ unfaked(globalThis, 'setImmediate');
 
 let channel: MessageChannel | undefined;
 const posted: (() => void)[] = [];
@@ -18,9 +19,12 @@ function runPosted(): void {
 export function nextTurn(callback: () => void): void {
   if (realSetImmediate !== undefined) {
     realSetImmediate(callback);
-    return;
+  } else if (typeof MessageChannel === 'function') {
+    channel ??= new MessageChannel();
+    if (posted.push(callback) === 1) channel.port1.onmessage = runPosted;
+    channel.port2.postMessage(null);
+  } else {
+    // Jest's jsdom has neither.
+    realSetTimeout(callback, 0);
   }
-  channel ??= new MessageChannel();
-  if (posted.push(callback) === 1) channel.port1.onmessage = runPosted;
-  channel.port2.postMessage(null);
 }

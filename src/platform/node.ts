@@ -13,13 +13,14 @@ import {
   provideHost,
 } from '../host/host.ts';
 import { nextTurn } from '../host/next-turn.ts';
+import { unfaked } from '../host/real-timers.ts';
 import type { GameTime } from '../time/game-time.ts';
 import { nativeAlarm, timeoutAlarm } from '../wake/alarms.ts';
 import { createSystemClock } from '../wake/scheduler.ts';
 import { startNodeBackend } from './load-addon.ts';
 
 // Taken at import, so that a test runner's fake timers do not swallow errors.
-const { nextTick } = process;
+const nextTick = unfaked(process, 'nextTick') ?? nextTurn;
 
 /** Carries `AsyncLocalStorage` from a wait to its callback. */
 class NodeContext extends AsyncResource implements CallContext {

@@ -11,7 +11,8 @@ import {
 } from '../host/host.ts';
 import { nextTurn } from '../host/next-turn.ts';
 import type { Reader, SourceName } from '../host/reader.ts';
-import { millisecondReader, performanceNow } from '../sources/readers.ts';
+import { performanceNow } from '../host/real-timers.ts';
+import { millisecondReader } from '../sources/readers.ts';
 import type { GameTime } from '../time/game-time.ts';
 import { timeoutAlarm } from '../wake/alarms.ts';
 import { createSystemClock } from '../wake/scheduler.ts';
@@ -19,15 +20,16 @@ import { BRIDGE_KEY, BRIDGE_VERSION, type Bridge } from './bridge.ts';
 
 const ON_PERFORMANCE = 'using performance.now()';
 
-const { clock: bridged, reason } = findBridge();
-const reader = millisecondReader(bridged?.nowMs ?? performanceNow);
+// Each value is a pure call of its own, so that a bundler keeps only those that the page uses.
+const bridge = /* @__PURE__ */ findBridge();
+const reader = /* @__PURE__ */ openPageReader();
 let alarmFailure = '';
 
 /** The time on the default clock. It has the zero of `performance.now()`, and never goes back. */
-export const now: () => GameTime = reader.now;
+export const now: () => GameTime = /* @__PURE__ */ member(reader, 'now');
 
 /** The default clock in milliseconds: a drop-in for `performance.now()`. */
-export const nowMs: () => number = reader.nowMs;
+export const nowMs: () => number = /* @__PURE__ */ member(reader, 'nowMs');
 
 const pageContext: CallContext = { run: (callback: () => void): void => callback() };
 const host: Host = {
@@ -41,17 +43,27 @@ const host: Host = {
   captureContext: () => pageContext,
   reportError,
   openBridged: (name: SourceName): Reader | undefined =>
-    name === bridged?.source ? reader : undefined,
+    name === bridge.clock?.source ? reader : undefined,
   diagnostics,
   machine,
 };
-const system = createSystemClock(host);
+const system = /* @__PURE__ */ createSystemClock(host);
 
 /** The clock that `now` reads, and the default wherever a `clock` option is taken. */
-export const systemClock: Clock = system.clock;
+export const systemClock: Clock = /* @__PURE__ */ member(system, 'clock');
 
+// scripts/build.ts turns these two calls into declarations, which a bundler can drop.
 provideHost(host);
 provideDefaultClock(systemClock);
+
+/** `owner[name]` as a call, which can be marked pure. A bundler has to keep a plain read. */
+function member<Owner, Name extends keyof Owner>(owner: Owner, name: Name): Owner[Name] {
+  return owner[name];
+}
+
+function openPageReader(): Reader {
+  return millisecondReader(bridge.clock?.nowMs ?? performanceNow);
+}
 
 /** Thrown in the page's own task: across the bridge it would land in the preload. */
 function reportError(error: unknown): void {
@@ -62,7 +74,7 @@ function reportError(error: unknown): void {
 
 function createAlarm(onAlarm: () => void): Alarm {
   try {
-    if (bridged !== undefined) return { ...bridged.openAlarm(onAlarm), keepAlive(): void {} };
+    if (bridge.clock) return { ...bridge.clock.openAlarm(onAlarm), keepAlive(): void {} };
   } catch (error) {
     alarmFailure = `; waits run on setTimeout (${reasonOf(error)})`;
   }
@@ -71,9 +83,9 @@ function createAlarm(onAlarm: () => void): Alarm {
 
 function diagnostics(): Diagnostics {
   return {
-    native: bridged !== undefined,
-    source: bridged?.source ?? 'performance',
-    reason: reason + alarmFailure,
+    native: bridge.clock !== undefined,
+    source: bridge.clock?.source ?? 'performance',
+    reason: bridge.reason + alarmFailure,
     waker: system.alarmApi(),
     addonPath: null,
     timerResolutionHolders: 0,

@@ -1,8 +1,9 @@
 import { describe, reasonOf } from '../check/describe.ts';
 import type { Backend } from '../host/host.ts';
 import type { Reader, SourceName } from '../host/reader.ts';
+import { performanceNow } from '../host/real-timers.ts';
 import { CATALOG, sourceNames } from './catalog.ts';
-import { align, openReader, performanceNow } from './readers.ts';
+import { align, openReader } from './readers.ts';
 
 export interface DefaultSource {
   readonly name: SourceName;

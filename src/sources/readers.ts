@@ -1,6 +1,7 @@
 import type { AddonSource } from '../host/addon.ts';
 import type { Backend } from '../host/host.ts';
 import type { Reader, SourceName } from '../host/reader.ts';
+import { dateNow, hrtime, performanceNow } from '../host/real-timers.ts';
 import { type GameTime, UNCHECKED, UncheckedTime } from '../time/game-time.ts';
 import { toNumber } from '../time/to-number.ts';
 import { CATALOG } from './catalog.ts';
@@ -50,11 +51,6 @@ export function nativeReader(source: AddonSource): Reader {
     close,
   };
 }
-
-// Taken at import, so that a test runner's fake timers do not move the real clocks.
-export const performanceNow: () => number = performance.now.bind(performance);
-const dateNow = Date.now;
-const hrtime = (globalThis.process as Partial<NodeJS.Process> | undefined)?.hrtime?.bigint;
 
 /** A source that needs no addon. A monotonic one holds still while its counter is behind. */
 export function counterReader(raw: () => bigint, frequency: number, monotonic: boolean): Reader {

@@ -1,5 +1,6 @@
 import type { Addon } from '../host/addon.ts';
 import type { Alarm } from '../host/host.ts';
+import { realClearTimeout, realSetTimeout } from '../host/real-timers.ts';
 
 /** Starts the helper thread. Throws the reason if there is no timer or thread to be had. */
 export function nativeAlarm(addon: Addon, onAlarm: () => void): Alarm {
@@ -15,10 +16,6 @@ export function nativeAlarm(addon: Addon, onAlarm: () => void): Alarm {
     },
   };
 }
-
-// Taken at import, so that a test runner's fake timers do not stop waits on the real clock.
-const realSetTimeout = setTimeout;
-const realClearTimeout = clearTimeout;
 
 export function timeoutAlarm(onAlarm: () => void): Alarm {
   let handle: ReturnType<typeof setTimeout> | undefined;
