@@ -7,6 +7,7 @@
         "native/bindings/bind_alarm.cc",
         "native/bindings/bind_source.cc",
         "native/bindings/reader.cc",
+        "native/bindings/thread_alarm.cc",
         "native/cpu_source.cc",
         "native/source.cc",
         "native/waker.cc"
@@ -27,6 +28,7 @@
         ["OS != 'win'", {
           "sources": [
             "native/posix/clocks.cc",
+            "native/posix/direct_alarm.cc",
             "native/posix/thread.cc",
             "native/posix/timer_resolution.cc"
           ]
@@ -34,17 +36,24 @@
         ["OS == 'linux'", {
           "sources": [
             "native/linux/cores.cc",
+            "native/linux/priority.cc",
             "native/linux/sources.cc",
             "native/linux/synced_source.cc",
             "native/linux/timer.cc"
           ]
         }],
         ["OS == 'mac'", {
-          "sources": ["native/mac/cores.cc", "native/mac/sources.cc", "native/mac/timer.cc"]
+          "sources": [
+            "native/mac/cores.cc",
+            "native/mac/priority.cc",
+            "native/mac/sources.cc",
+            "native/mac/timer.cc"
+          ]
         }],
         ["OS == 'win'", {
           "sources": [
             "native/windows/cores.cc",
+            "native/windows/direct_alarm.cc",
             "native/windows/sources.cc",
             "native/windows/thread.cc",
             "native/windows/timer.cc",

@@ -1,4 +1,4 @@
-// The addon's exports. src/platform/addon.ts has their types.
+// The addon's exports. src/host/addon.ts has their types.
 
 #include <napi.h>
 
@@ -16,7 +16,7 @@ namespace tickwright {
 namespace {
 
 // The loader takes no file without this. Raise the number when an export changes.
-constexpr const char* kInterface = "tickwright 1";
+constexpr const char* kInterface = "tickwright 2";
 
 void Block(const Napi::CallbackInfo& call) {
   if (const auto delay_ns = DelayArgument(call)) BlockFor(*delay_ns);
@@ -67,6 +67,7 @@ Napi::Object Initialize(Napi::Env env, Napi::Object exports) {
   exports.Set("openSource", Napi::Function::New<BindSource>(env));
   exports.Set("createAlarm", Napi::Function::New<BindAlarm>(env));
   exports.Set("block", Napi::Function::New<Block>(env));
+  exports.Set("shortestNapNs", static_cast<double>(ShortestNapNs()));
   exports.Set("spin", Napi::Function::New<Spin>(env));
   exports.Set("holdTimerResolution", Napi::Function::New<HoldResolution>(env));
   exports.Set("timerResolutionHolders", Napi::Function::New<CountResolutionHolders>(env));

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <utility>
 
 namespace tickwright {
 
@@ -10,6 +11,11 @@ template <class T>
 struct Outcome {
   std::unique_ptr<T> value;
   std::string reason;
+
+  template <class Base>
+  Outcome<Base> As() && {
+    return {std::move(value), std::move(reason)};
+  }
 };
 
 }  // namespace tickwright

@@ -13,6 +13,7 @@ class Thread : Pinned {
 
 using ThreadBody = void (*)(void* argument);
 
+// For brief, urgent work: on Windows and macOS the thread starts at a raised priority.
 Outcome<Thread> StartThread(ThreadBody body, void* argument);
 
 }  // namespace tickwright

@@ -4,10 +4,8 @@
 
 namespace tickwright {
 
-Outcome<Waker> Waker::Start(Notify notify, void* context) {
-  Outcome<OsTimer> timer = OpenOsTimer();
-  if (!timer.value) return {nullptr, timer.reason};
-  auto waker = std::make_unique<Waker>(std::move(timer.value), notify, context);
+Outcome<Waker> Waker::Start(std::unique_ptr<OsTimer> timer, Notify notify, void* context) {
+  auto waker = std::make_unique<Waker>(std::move(timer), notify, context);
   Outcome<Thread> thread = StartThread(Run, waker.get());
   if (!thread.value) return {nullptr, thread.reason};
   waker->thread_ = std::move(thread.value);
@@ -26,7 +24,13 @@ Waker::~Waker() {
 
 void Waker::Run(void* self) {
   auto* waker = static_cast<Waker*>(self);
-  while (waker->timer_->Wait() && !waker->stopping_.load()) waker->notify_(waker->context_);
+  for (bool failed = false; !failed;) {
+    TimerStatus status = waker->timer_->Wait();
+    if (waker->stopping_.load()) return;
+    failed = !status.fired;
+    if (failed) waker->failure_ = std::move(status.failure);
+    waker->notify_(waker->context_, failed);
+  }
 }
 
 }  // namespace tickwright

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <memory>
+#include <string>
 
 #include "os_timer.h"
 #include "thread.h"
@@ -12,14 +13,16 @@ namespace tickwright {
 // returned, the thread is gone and `notify` is never called again.
 class Waker : Pinned {
  public:
-  using Notify = void (*)(void* context);
+  // If the timer breaks, the last call has `failed` set, and failure() then gives the reason.
+  using Notify = void (*)(void* context, bool failed);
 
-  static Outcome<Waker> Start(Notify notify, void* context);
+  static Outcome<Waker> Start(std::unique_ptr<OsTimer> timer, Notify notify, void* context);
 
   Waker(std::unique_ptr<OsTimer> timer, Notify notify, void* context);
   ~Waker();
 
   [[nodiscard]] OsTimer& timer() const { return *timer_; }
+  [[nodiscard]] const std::string& failure() const { return failure_; }
 
  private:
   static void Run(void* self);
@@ -27,6 +30,7 @@ class Waker : Pinned {
   std::unique_ptr<OsTimer> timer_;
   Notify notify_;
   void* context_;
+  std::string failure_;
   std::atomic<bool> stopping_{false};
   std::unique_ptr<Thread> thread_;
 };

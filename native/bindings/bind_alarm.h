@@ -4,8 +4,7 @@
 
 namespace tickwright {
 
-// createAlarm(callback): { api, arm(delayNs), disarm, ref, unref }. It starts disarmed and unref'd,
-// and lives as long as its environment.
+// createAlarm(callback, direct): { api, direct, arm(delayNs), disarm, ref, unref, close }
 Napi::Value BindAlarm(const Napi::CallbackInfo& call);
 
 }  // namespace tickwright

@@ -3,15 +3,15 @@
 
 #include <cerrno>
 
-#include "../os_timer.h"
 #include "../posix/descriptor.h"
 #include "../posix/failure.h"
+#include "../posix/pollable_timer.h"
 #include "../posix/timespec.h"
 
 namespace tickwright {
 namespace {
 
-class TimerFd final : public OsTimer {
+class TimerFd final : public PollableTimer {
  public:
   explicit TimerFd(int descriptor) : descriptor_(descriptor) {}
 
@@ -23,14 +23,18 @@ class TimerFd final : public OsTimer {
   // An all-zero value disarms a timerfd.
   void Disarm() override { Arm(0); }
 
-  bool Wait() override {
+  TimerStatus Wait() override {
     uint64_t expirations = 0;
     while (read(descriptor_.get(), &expirations, sizeof expirations) < 0) {
-      if (errno != EINTR) return false;
+      if (errno == EAGAIN) return {};
+      if (errno != EINTR) return {false, DescribeFailure("reading the timerfd", errno)};
     }
-    return true;
+    return {true, {}};
   }
 
+  TimerStatus Poll() override { return Wait(); }
+
+  [[nodiscard]] int descriptor() const override { return descriptor_.get(); }
   [[nodiscard]] const char* api() const override { return "timerfd"; }
 
  private:
@@ -39,11 +43,16 @@ class TimerFd final : public OsTimer {
 
 }  // namespace
 
-Outcome<OsTimer> OpenOsTimer() {
+Outcome<PollableTimer> OpenPollableTimer() {
   const int descriptor = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC);
   if (descriptor < 0) return {nullptr, DescribeFailure("timerfd_create", errno)};
   return {std::make_unique<TimerFd>(descriptor), ""};
 }
+
+Outcome<OsTimer> OpenOsTimer() { return OpenPollableTimer().As<OsTimer>(); }
+
+// Going to sleep and waking again take about this long.
+int64_t ShortestNapNs() { return 20'000; }
 
 void BlockFor(int64_t delay_ns) {
   // The default slack adds 50 us. It is put back because threads and children inherit it.

@@ -2,15 +2,16 @@
 
 #include <cerrno>
 
-#include "../os_timer.h"
 #include "../posix/descriptor.h"
 #include "../posix/failure.h"
+#include "../posix/pollable_timer.h"
 #include "../posix/timespec.h"
+#include "../timer_pool.h"
 
 namespace tickwright {
 namespace {
 
-class KqueueTimer final : public OsTimer {
+class KqueueTimer final : public PollableTimer {
  public:
   explicit KqueueTimer(int descriptor) : queue_(descriptor) {}
 
@@ -23,17 +24,26 @@ class KqueueTimer final : public OsTimer {
 
   void Disarm() override { Change(EV_DELETE, 0, 0); }
 
-  bool Wait() override {
-    struct kevent fired{};
-    while (kevent(queue_.get(), nullptr, 0, &fired, 1, nullptr) < 0) {
-      if (errno != EINTR) return false;
-    }
-    return true;
+  TimerStatus Wait() override { return Receive(nullptr); }
+
+  TimerStatus Poll() override {
+    const timespec at_once{};
+    return Receive(&at_once);
   }
 
+  [[nodiscard]] int descriptor() const override { return queue_.get(); }
   [[nodiscard]] const char* api() const override { return "kqueue"; }
 
  private:
+  TimerStatus Receive(const timespec* timeout) {
+    struct kevent fired{};
+    for (;;) {
+      const int count = kevent(queue_.get(), nullptr, 0, &fired, 1, timeout);
+      if (count >= 0) return {count > 0, {}};
+      if (errno != EINTR) return {false, DescribeFailure("kevent", errno)};
+    }
+  }
+
   void Change(uint16_t action, uint32_t options, int64_t delay_ns) {
     constexpr uintptr_t kTimerId = 1;
     struct kevent change{};
@@ -46,21 +56,23 @@ class KqueueTimer final : public OsTimer {
 
 }  // namespace
 
-Outcome<OsTimer> OpenOsTimer() {
+Outcome<PollableTimer> OpenPollableTimer() {
   const int descriptor = kqueue();
   if (descriptor < 0) return {nullptr, DescribeFailure("kqueue", errno)};
   return {std::make_unique<KqueueTimer>(descriptor), ""};
 }
 
+Outcome<OsTimer> OpenOsTimer() { return OpenPollableTimer().As<OsTimer>(); }
+
+// A critical timer is not rounded, so this allows only for going to sleep and waking again.
+int64_t ShortestNapNs() { return 50'000; }
+
 // nanosleep and mach_wait_until are coalesced by up to a millisecond, so they come second.
 void BlockFor(int64_t delay_ns) {
-  if (const auto timer = OpenOsTimer().value) {
-    timer->Arm(delay_ns);
-    timer->Wait();
-  } else {
-    const timespec delay = ToTimespec(delay_ns);
-    nanosleep(&delay, nullptr);
-  }
+  static TimerPool pool(OpenOsTimer);
+  if (pool.BlockFor(delay_ns)) return;
+  const timespec delay = ToTimespec(delay_ns);
+  nanosleep(&delay, nullptr);
 }
 
 }  // namespace tickwright

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "failure.h"
+#include "scheduling.h"
 
 namespace tickwright {
 namespace {
@@ -18,7 +19,11 @@ class PosixThread final : public Thread {
     sigset_t previous{};
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
-    error_ = pthread_create(&handle_, nullptr, Run, this);
+    pthread_attr_t attributes{};
+    pthread_attr_init(&attributes);
+    RaiseNewThread(attributes);
+    error_ = pthread_create(&handle_, &attributes, Run, this);
+    pthread_attr_destroy(&attributes);
     pthread_sigmask(SIG_SETMASK, &previous, nullptr);
   }
 

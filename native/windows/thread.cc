@@ -10,9 +10,9 @@ namespace {
 class WindowsThread final : public Thread {
  public:
   WindowsThread(ThreadBody body, void* argument)
-      : body_(body),
-        argument_(argument),
-        handle_(CreateThread(nullptr, 0, Run, this, 0, nullptr)) {}
+      : body_(body), argument_(argument), handle_(CreateThread(nullptr, 0, Run, this, 0, nullptr)) {
+    if (started()) SetThreadPriority(handle_.get(), THREAD_PRIORITY_TIME_CRITICAL);
+  }
 
   ~WindowsThread() override {
     if (started()) WaitForSingleObject(handle_.get(), INFINITE);

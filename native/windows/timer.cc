@@ -1,4 +1,5 @@
 #include "../os_timer.h"
+#include "../timer_pool.h"
 #include "../timer_resolution.h"
 #include "handle.h"
 
@@ -7,6 +8,10 @@ namespace {
 
 // CREATE_WAITABLE_TIMER_HIGH_RESOLUTION, which older SDKs lack and Windows before 10 1803 refuses.
 constexpr DWORD kHighResolution = 2;
+
+HANDLE CreateTimer(DWORD flags) {
+  return CreateWaitableTimerExW(nullptr, nullptr, flags, SYNCHRONIZE | TIMER_MODIFY_STATE);
+}
 
 class WaitableTimer final : public OsTimer {
  public:
@@ -26,7 +31,10 @@ class WaitableTimer final : public OsTimer {
     hold_.reset();
   }
 
-  bool Wait() override { return WaitForSingleObject(handle_.get(), INFINITE) == WAIT_OBJECT_0; }
+  TimerStatus Wait() override {
+    if (WaitForSingleObject(handle_.get(), INFINITE) == WAIT_OBJECT_0) return {true, {}};
+    return {false, DescribeLastError("WaitForSingleObject")};
+  }
 
   [[nodiscard]] const char* api() const override {
     return high_resolution_ ? "high-resolution waitable timer"
@@ -43,21 +51,21 @@ class WaitableTimer final : public OsTimer {
 
 Outcome<OsTimer> OpenOsTimer() {
   for (const DWORD flags : {kHighResolution, DWORD{0}}) {
-    HANDLE handle =
-        CreateWaitableTimerExW(nullptr, nullptr, flags, SYNCHRONIZE | TIMER_MODIFY_STATE);
+    HANDLE handle = CreateTimer(flags);
     if (handle != nullptr) return {std::make_unique<WaitableTimer>(handle, flags != 0), ""};
   }
   return {nullptr, DescribeLastError("CreateWaitableTimerExW")};
 }
 
+// A high-resolution timer rounds to about 0.5 ms, and the other kind to the period that Arm holds.
+int64_t ShortestNapNs() {
+  return Handle(CreateTimer(kHighResolution)).get() != nullptr ? 500'000 : 1'000'000;
+}
+
 // Sleep counts in whole ticks of the system timer, so it comes second.
 void BlockFor(int64_t delay_ns) {
-  if (const auto timer = OpenOsTimer().value) {
-    timer->Arm(delay_ns);
-    timer->Wait();
-  } else {
-    Sleep(static_cast<DWORD>(delay_ns / 1'000'000));
-  }
+  static TimerPool pool(OpenOsTimer);
+  if (!pool.BlockFor(delay_ns)) Sleep(static_cast<DWORD>(delay_ns / 1'000'000));
 }
 
 }  // namespace tickwright

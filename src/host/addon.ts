@@ -10,12 +10,16 @@ export interface AddonSource {
   readonly close: () => void;
 }
 
+/** Starts disarmed and unref'd. After `close`, its functions do nothing and no callback comes. */
 export interface AddonAlarm {
   readonly api: string;
+  /** The event loop polls the timer itself; otherwise a helper thread waits on it. */
+  readonly direct: boolean;
   readonly arm: (delayNs: number) => void;
   readonly disarm: () => void;
   readonly ref: () => void;
   readonly unref: () => void;
+  readonly close: () => void;
 }
 
 /** The CPU counter and the OS's unsteered clock at one instant, on one core. */
@@ -30,8 +34,15 @@ export interface CoreSample {
 export interface Addon {
   readonly interface: string;
   readonly openSource: (name: string) => AddonSource;
-  readonly createAlarm: (callback: () => void) => AddonAlarm;
+  /**
+   * If the timer breaks, the last callback is given the reason. With a helper thread, a callback
+   * that is already on its way still comes after `arm` or `disarm`. `direct` must be false on Bun
+   * and Deno, whose stand-ins for libuv crash or stall.
+   */
+  readonly createAlarm: (callback: (failure?: string) => void, direct?: boolean) => AddonAlarm;
   readonly block: (delayNs: number) => void;
+  /** A shorter `block` takes about this long anyway. */
+  readonly shortestNapNs: number;
   readonly spin: (delayNs: number) => void;
   /** Returns the way to release it, or null if it was not granted. */
   readonly holdTimerResolution: (periodMs: number) => (() => void) | null;
@@ -41,7 +52,7 @@ export interface Addon {
   readonly sampleCore: (core: number) => CoreSample | null;
 }
 
-export const ADDON_INTERFACE = 'tickwright 1';
+export const ADDON_INTERFACE = 'tickwright 2';
 
 export type LoadedAddon =
   | { readonly addon: Addon; readonly path: string; readonly reason?: undefined }

@@ -26,6 +26,9 @@ it('refuses wrong names and callbacks', () => {
     expect(() => addon.openSource(value)).toThrow('name must be a string');
     expect(() => addon.createAlarm(value)).toThrow('callback must be a function');
   }
+  for (const value of [null, 0, 'true', {}]) {
+    expect(() => addon.createAlarm(() => {}, value)).toThrow('direct must be a boolean');
+  }
   for (const name of ['', 'tsc\0', '\ud800', 'x'.repeat(1e6)]) {
     expect(() => addon.openSource(name)).toThrow('no such clock');
   }

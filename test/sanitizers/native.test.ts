@@ -7,8 +7,8 @@ import { afterAll, expect, it } from 'vitest';
 const folder = mkdtempSync(join(tmpdir(), 'tickwright-sanitizers-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-const timer = `native/${process.platform === 'darwin' ? 'mac' : 'linux'}/timer.cc`;
-const WAKER = ['native/waker.cc', 'native/posix/thread.cc', timer];
+const os = `native/${process.platform === 'darwin' ? 'mac' : 'linux'}`;
+const WAKER = ['native/waker.cc', 'native/posix/thread.cc', `${os}/timer.cc`, `${os}/priority.cc`];
 
 it.each([
   ['counters', 'address,undefined', []],
