@@ -102,6 +102,12 @@ export function cadenceOf(period: unknown, name: string, shortestTicks: bigint =
   return cadence;
 }
 
+/** The rate of a cadence that has been checked. */
+export function rateOf({ ticks, beats }: Cadence): Rate {
+  const { numerator, denominator } = lowestTerms(beats * GameTime.TICKS_PER_SECOND, ticks);
+  return new UncheckedRate(numerator, denominator, UNCHECKED);
+}
+
 function cadenceOfRate(rate: Rate): Cadence {
   let cadence = cadences.get(rate);
   if (cadence === undefined) {

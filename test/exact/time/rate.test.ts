@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { GameTime, hz, ms, Rate, seconds } from '../../../src/index.ts';
+import { cadenceOf, rateOf } from '../../../src/time/rate.ts';
 
 it('puts each beat on the first tick at or after it', () => {
   const ticks = [0, 1, 2, 3, 60].map((beat) => hz(60).timeOf(beat).ticks);
@@ -12,6 +13,10 @@ it('takes decimals as written', () => {
   expect(hz(59.94)).not.toEqual(hz(60000, 1001));
   expect(hz(59.94).timeOf(5994)).toEqual(seconds(100));
   expect(hz(1, 0.3).timeOf(10n)).toEqual(seconds(3));
+});
+
+it.each([hz(60), hz(60000, 1001), hz(1, 4)])('%s comes back from its cadence', (rate) => {
+  expect(rateOf(cadenceOf(rate, 'rate'))).toEqual(rate);
 });
 
 it('counts no beat before the first', () => {
