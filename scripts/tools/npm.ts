@@ -12,6 +12,14 @@ const PACKAGES = {
   webpack: ['webpack@5.114.2'],
   jest: ['jest@30.5.2', 'jest-environment-jsdom@30.5.2'],
   'electron-builder': ['electron-builder@26.18.1'],
+  'npm-10': ['npm@10.9.11'],
+  'npm-11': ['npm@11.21.3'],
+  'npm-12': ['npm@12.2.3'],
+  'pnpm-10': ['pnpm@10.34.10'],
+  'pnpm-12': ['pnpm@12.30.1'],
+  'yarn-1': ['yarn@1.22.22'],
+  'yarn-4': ['@yarnpkg/cli-dist@4.19.0'],
+  vitest: ['vitest@4.1.12', 'jsdom@26.1.0'],
   vue: ['vue@3.5.48'],
 } satisfies Record<string, string[]>;
 

@@ -29,11 +29,17 @@ export async function pack(folder = '.') {
   return join(destination, (await outputOf(command, { cwd: folder })).trim());
 }
 
-/** A new project that holds programs/ and has installed `spec`, with the warnings on the way. */
-export async function installProject(spec, { flags = [], env = {} } = {}) {
+/** The folder of a new project that holds programs/. */
+export function newProject() {
   const cwd = emptyFolder();
   writeFileSync(join(cwd, 'package.json'), '{ "private": true }');
   cpSync(join(import.meta.dirname, 'programs'), cwd, { recursive: true });
+  return cwd;
+}
+
+/** A new project that has installed `spec`, with the warnings on the way. */
+export async function installProject(spec, { flags = [], env = {} } = {}) {
+  const cwd = newProject();
   const command = ['npm', 'install', '--prefer-offline', '--foreground-scripts', ...flags, spec];
   return { cwd, log: (await succeed(command, { cwd, env })).stderr };
 }

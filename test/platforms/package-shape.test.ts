@@ -1,7 +1,7 @@
 import { beforeAll, expect, it } from 'vitest';
 import { prebuildPath, TARGETS } from '../../scripts/prebuilds/targets.ts';
 import { pack } from './consumer.ts';
-import { execute, outputOf } from './execute.ts';
+import { execute, outputOf, succeed } from './execute.ts';
 
 let tarball;
 beforeAll(async () => {
@@ -24,4 +24,12 @@ it.each([
     ...flags,
   ]);
   expect(status, stdout + stderr).toBe(0);
+});
+
+it('would be published without a warning', async () => {
+  const command = ['npm', 'publish', '--dry-run', '--ignore-scripts', '--offline'];
+  const { stdout, stderr } = await succeed(command);
+  expect(stdout).toMatch(/^\+ tickwright@/);
+  const complaints = stderr.split('\n').filter((line) => /^npm (warn|error)/.test(line));
+  expect(complaints.filter((line) => !line.includes('logged in'))).toEqual([]);
 });
