@@ -3,9 +3,13 @@ import type { Cadence } from '../time/cadence.ts';
 /** 1 MHz: more than any callback can follow, and a count of 285 years of beats fits a number. */
 export const SHORTEST_BEAT_TICKS: bigint = 1000n;
 
+export function isSameCadence(a: Cadence, b: Cadence): boolean {
+  return a === b || (a.ticks === b.ticks && a.beats === b.beats);
+}
+
 /**
  * A place on the beats of a cadence. It finds the same ticks as `Cadence.timeOf`, and moves on by
- * one beat without a division, which is the dearest thing a frame could do.
+ * one beat without a division, which would be the slowest part of a frame.
  */
 export class BeatCursor {
   readonly cadence: Cadence;
@@ -26,8 +30,7 @@ export class BeatCursor {
   }
 
   follows(cadence: Cadence): boolean {
-    const own = this.cadence;
-    return own === cadence || (own.ticks === cadence.ticks && own.beats === cadence.beats);
+    return isSameCadence(this.cadence, cadence);
   }
 
   /** When the beat falls that is `count` after the latest. */

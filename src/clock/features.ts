@@ -17,6 +17,8 @@ export interface ClockFeatures {
   readonly nowMs?: () => number;
   /** A wake-up that allocates nothing when it is set again. */
   readonly recurringWakeup?: (callback: () => void, precision: Precision) => RecurringWakeup;
+  /** It is moved by hand, and calls `watcher` when it is set back. Returns the way to stop watching. */
+  readonly watchSetBack?: (watcher: () => void) => () => void;
   /** Aborts when the clock is closed, after which it may refuse to be read. */
   readonly closed?: AbortSignal;
 }

@@ -1,37 +1,43 @@
 import { nextTurn } from '../host/next-turn.ts';
-import { GameTime, ticksOf, timeOf } from '../time/game-time.ts';
-import { Agenda } from './agenda.ts';
+import { type GameTime, ticksOf, timeOf } from '../time/game-time.ts';
 import type { Clock, WakeOptions, Wakeup } from './clock.ts';
+import { VirtualClock } from './virtual-clock.ts';
 
 /**
  * A clock for tests, which starts at zero and moves only when told to. Each way of moving it runs
  * all that is due, and then throws the first error that a callback threw.
  */
 export class ManualClock implements Clock {
-  readonly #agenda: Agenda = new Agenda();
-  #time: GameTime = GameTime.ZERO;
+  readonly #time: VirtualClock = new VirtualClock();
   #moving: boolean = false;
+
+  constructor() {
+    this.#time.declareFor(this);
+  }
 
   /** The time it has been moved to. */
   now(): GameTime {
-    return this.#time;
+    return this.#time.now();
   }
 
   /** See `Clock.wakeAt`. A deadline that has passed runs at the next move, even one of zero. */
   wakeAt(deadline: GameTime, callback: () => void, options?: WakeOptions): Wakeup {
-    return this.#agenda.add(deadline, callback, options);
+    return this.#time.wakeAt(deadline, callback, options);
   }
 
   /** Time passes. It stops at each deadline on the way, so callbacks see their exact time. */
   advance(span: GameTime): void {
-    const target = this.#depart(span);
-    while (this.#runNext(target));
-    this.#arrive(target);
+    const targetTicks = this.#beginAdvance(span);
+    try {
+      this.#time.advanceTo(targetTicks);
+    } finally {
+      this.#moving = false;
+    }
   }
 
   /** Like `advance`, and runs promise jobs after each deadline, for chains of `await sleep()`. */
   advanceAsync(span: GameTime): Promise<void> {
-    return this.#travel(this.#depart(span));
+    return this.#advanceInTurns(this.#beginAdvance(span));
   }
 
   /**
@@ -39,17 +45,24 @@ export class ManualClock implements Clock {
    * it only moves the time, which is how a test spends time on work.
    */
   jump(span: GameTime): void {
-    this.#time = timeOf(this.#time.ticks + ticksOf(span, 'span'));
-    if (this.#moving) return;
+    const targetTicks = this.#ticksAfter(span);
+    if (this.#moving) {
+      this.#time.setTo(targetTicks);
+      return;
+    }
     this.#moving = true;
     try {
-      this.#agenda.runDue(this.#time.ticks);
+      this.#time.jumpTo(targetTicks);
     } finally {
       this.#moving = false;
     }
   }
 
-  #depart(span: GameTime): GameTime {
+  #ticksAfter(span: GameTime): bigint {
+    return timeOf(this.#time.ticks + ticksOf(span, 'span')).ticks;
+  }
+
+  #beginAdvance(span: GameTime): bigint {
     if (ticksOf(span, 'span') < 0n) {
       throw new RangeError(`span must not be negative: use jump() to go back; got ${span}`);
     }
@@ -58,30 +71,19 @@ export class ManualClock implements Clock {
         'the clock is already moving: await advanceAsync(), or use jump() in a callback',
       );
     }
-    const target = this.#time.add(span);
+    const targetTicks = this.#ticksAfter(span);
     this.#moving = true;
-    return target;
+    return targetTicks;
   }
 
-  async #travel(target: GameTime): Promise<void> {
-    do {
-      await new Promise<void>(nextTurn);
-    } while (this.#runNext(target));
-    this.#arrive(target);
-  }
-
-  #runNext(target: GameTime): boolean {
-    const due = this.#agenda.nextDue(target.ticks);
-    if (due === undefined) return false;
-    if (due > this.#time.ticks) this.#time = timeOf(due);
-    this.#agenda.runNext();
-    return true;
-  }
-
-  #arrive(target: GameTime): void {
-    // A callback may have jumped past the target.
-    if (target.gt(this.#time)) this.#time = target;
-    this.#moving = false;
-    this.#agenda.finish();
+  async #advanceInTurns(targetTicks: bigint): Promise<void> {
+    try {
+      do {
+        await new Promise<void>(nextTurn);
+      } while (this.#time.runNext(targetTicks));
+      this.#time.endAdvance(targetTicks);
+    } finally {
+      this.#moving = false;
+    }
   }
 }

@@ -1,5 +1,5 @@
 import { checkNumber } from '../check/arguments.ts';
-import { fractionOf } from '../time/fraction.ts';
+import { fractionOf, powerOfTen } from '../time/fraction.ts';
 
 /** Eleven days of game time in a real second. */
 const HIGHEST_SCALE = 1_000_000;
@@ -23,12 +23,14 @@ export class Scaler {
   constructor(remainder: string = '0') {
     const places = remainder.slice(2);
     this.#rest = BigInt(places);
-    this.#unit = 10n ** BigInt(places.length);
+    this.#unit = powerOfTen(places.length);
   }
 
   /** The part of a tick being carried, such as "0" or "0.25". */
   get remainder(): string {
-    return this.#rest === 0n ? '0' : `0.${String(this.#unit + this.#rest).slice(1)}`;
+    if (this.#rest === 0n) return '0';
+    // Without trailing zeros, which depend on the scales that came before.
+    return `0.${String(this.#unit + this.#rest).slice(1)}`.replace(/0+$/, '');
   }
 
   apply(ticks: bigint, scale: number): bigint {

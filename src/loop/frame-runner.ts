@@ -1,94 +1,388 @@
 import { checkFunction, isThenable } from '../check/arguments.ts';
-import { saturatedTimeOf } from '../time/game-time.ts';
-import type { Frame } from './frame.ts';
-import { LoopClock } from './loop-clock.ts';
+import { BeatCursor } from '../clock/beat-cursor.ts';
+import type { Clock } from '../clock/clock.ts';
+import { type ClockFeatures, clockOrDefault, featuresOf } from '../clock/features.ts';
+import { VirtualClock } from '../clock/virtual-clock.ts';
+import { FrameStats, recordFrame } from '../stats/frame-stats.ts';
+import { RateWindow } from '../stats/rate-window.ts';
+import { MAX_TICKS, saturatedTimeOf, ticksOf } from '../time/game-time.ts';
+import { toNumber } from '../time/to-number.ts';
+import type { FollowedTime } from './follow.ts';
+import type { Frame, FrameEnd, Seek } from './frame.ts';
 import type { GameLoopOptions } from './options.ts';
-import { MOST_STEPS } from './settings.ts';
-import { type Timeline, tooManySteps } from './timeline.ts';
+import { RefreshMeter } from './refresh-meter.ts';
+import { countVisibilityChanges } from './screen.ts';
+import { MOST_STEPS, type Settings, settingsOf } from './settings.ts';
+import type { LoopState } from './snapshot.ts';
+import { checkFollowedTicks, greater, lesser, Timeline, tooManySteps } from './timeline.ts';
 
-type CallbackName = 'onOverrun' | 'beginFrame' | 'fixedUpdate' | 'update' | 'render';
-type Callback = (argument?: unknown) => unknown;
+/** `fixedFps` is measured over as long as `stats.fps`, so that the two can be shown together. */
+const RATE_WINDOW_NS = 1e9;
 
-/** Runs the callbacks of a frame in their order, those on the loop's clocks among them. */
+type CallbackName =
+  | 'onSeek'
+  | 'onOverrun'
+  | 'beginFrame'
+  | 'fixedUpdate'
+  | 'update'
+  | 'render'
+  | 'onFrameEnd'
+  | 'onError';
+export type Callback = (argument?: unknown) => unknown;
+
+/** A frame in plain numbers. The same object is filled in again for each frame. */
+export class FrameReport {
+  index: number = 0;
+  /** When it began, on the loop's clock. */
+  startNs: number = 0;
+  realDeltaNs: number = 0;
+  workNs: number = 0;
+  /** NaN if it had no planned time. */
+  lateNs: number = Number.NaN;
+  steps: number = 0;
+  droppedSteps: number = 0;
+  /** It is the first since a start, so its delta means nothing. */
+  first: boolean = false;
+  /** The loop has a screen, and the page was hidden or shown since the last frame. */
+  hidden: boolean = false;
+}
+
+export type FrameListener = (frame: Readonly<FrameReport>) => void;
+
+/** What planned a frame. */
+export interface FramePlan {
+  /** NaN if the frame had no planned time. */
+  lateNs(startTicks: bigint): number;
+}
+
+/** Runs one frame at a time: reads the clocks, calls back in order, and measures. */
 export class FrameRunner {
-  readonly gameClock: LoopClock = new LoopClock();
-  readonly unscaledClock: LoopClock = new LoopClock();
-  /** Whether a frame is in progress. */
+  /** Whether callbacks are being run. */
   busy: boolean = false;
-  /** Set to end that frame where it is. */
-  interrupted: boolean = false;
+  /** When the latest frame began, on the clock. */
+  frameTicks: bigint = 0n;
+  settings: Settings;
+  timeline: Timeline;
+  readonly clock: Clock;
+  readonly gameClock: VirtualClock = new VirtualClock();
+  readonly stats: FrameStats = new FrameStats();
+  readonly stepRate: RateWindow = new RateWindow(RATE_WINDOW_NS);
+  readonly #features: ClockFeatures;
   /** The callbacks' `this`. */
   readonly #options: GameLoopOptions;
-  readonly #onOverrun: Callback | undefined;
   readonly #beginFrame: Callback | undefined;
   readonly #fixedUpdate: Callback | undefined;
   readonly #update: Callback | undefined;
   readonly #render: Callback | undefined;
+  readonly #onFrameEnd: Callback | undefined;
+  #interrupted: boolean = false;
+  #first: boolean = true;
+  /** The timestamp that a host or a screen gave the latest frame. It may have another zero. */
+  #stampTicks: bigint | undefined;
+  /** The settings with the longest frame period that were in force since the latest frame. */
+  #slowest: Settings | undefined;
+  // These three are made at their first use, since each would be a cache miss in every frame.
+  #unscaledClock: VirtualClock | undefined;
+  #meter: RefreshMeter | undefined;
+  #report: FrameReport | undefined;
+  #listeners: readonly FrameListener[] = [];
+  #visibilityChanges: number = 0;
+  /** Whether a frame has taken its time from the followed clock yet. */
+  #joined: boolean = false;
+  readonly #onSeek: Callback | undefined;
+  readonly #onOverrun: Callback | undefined;
 
   constructor(options: GameLoopOptions) {
+    this.clock = clockOrDefault(options.clock);
+    this.#features = featuresOf(this.clock);
     this.#options = options;
+    this.#onSeek = callbackOf(options, 'onSeek');
     this.#onOverrun = callbackOf(options, 'onOverrun');
     this.#beginFrame = callbackOf(options, 'beginFrame');
     this.#fixedUpdate = callbackOf(options, 'fixedUpdate');
     this.#update = callbackOf(options, 'update');
     this.#render = callbackOf(options, 'render');
+    this.#onFrameEnd = callbackOf(options, 'onFrameEnd');
+    if (this.#onFrameEnd !== undefined) this.#report = new FrameReport();
+    this.settings = settingsOf(options, this.clock);
+    this.timeline = new Timeline(new BeatCursor(this.settings.step, 0n));
   }
 
-  /** Whether each step costs a call. */
-  get runsSteps(): boolean {
-    return this.#fixedUpdate !== undefined;
+  get unscaledClock(): VirtualClock {
+    this.#unscaledClock ??= new VirtualClock(this.timeline.unscaledTicks);
+    return this.#unscaledClock;
   }
 
-  /** Runs and closes the frame that is open on `timeline`. */
-  run(timeline: Timeline): Frame {
+  get meter(): RefreshMeter {
+    this.#meter ??= new RefreshMeter();
+    return this.#meter;
+  }
+
+  /** The screen's period, or 0 if that is not known. */
+  get refreshNs(): number {
+    return this.#meter?.periodNs ?? 0;
+  }
+
+  get state(): LoopState {
+    return { timeline: this.timeline, gameClockTicks: this.gameClock.ticks };
+  }
+  set state({ timeline, gameClockTicks }: LoopState) {
+    this.timeline = timeline;
+    this.gameClock.setTo(gameClockTicks);
+    this.#unscaledClock?.setTo(timeline.unscaledTicks);
+  }
+
+  readClock(): bigint {
+    return ticksOf(this.clock.now(), 'clock.now()');
+  }
+
+  listen(listener: FrameListener): () => void {
+    this.#report ??= new FrameReport();
+    this.#listeners = [...this.#listeners, listener];
+    return (): void => {
+      this.#listeners = this.#listeners.filter((other) => other !== listener);
+    };
+  }
+
+  /** `waiting` says that the loop itself chose how long the present frame period is. */
+  configure(settings: Settings, waiting: boolean): void {
+    const old = this.settings;
+    if (waiting && (!this.#slowest || this.#isSlower(old, this.#slowest))) this.#slowest = old;
+    if (settings.screen !== old.screen) {
+      this.#meter = undefined;
+      this.#stampTicks = undefined;
+    }
+    if (settings.follow === null) this.#joined = false;
+    this.settings = settings;
+  }
+
+  /** The next frame has a delta of zero. */
+  restart(): void {
+    this.#first = true;
+  }
+
+  /** Ends the frame in progress where it is. */
+  interrupt(): void {
+    this.#interrupted = true;
+    this.gameClock.halt();
+    this.#unscaledClock?.halt();
+  }
+
+  seek(stepIndex: number): void {
+    this.timeline.seek(this.settings.step, stepIndex);
+    this.gameClock.setTo(this.timeline.gameTicks);
+  }
+
+  /** Steps outside a frame. It leaves `busy` set if a callback threw, as `runFrame` does. */
+  runSteps(count: number): void {
+    const { timeline, gameClock } = this;
+    timeline.beginSteps(this.settings.step, count);
     this.busy = true;
-    this.interrupted = false;
-    try {
-      this.#simulate(timeline);
-      const frame = timeline.close();
+    this.#interrupted = false;
+    for (let done = 0; done < count && !this.#interrupted; done++) {
+      const { gameTicks, steps } = timeline;
+      if (gameTicks < steps.nextTicks) timeline.gameTicks = steps.nextTicks;
+      gameClock.beginFrame();
+      try {
+        this.#runStep();
+      } finally {
+        timeline.gameTicks = greater(gameTicks, gameClock.ticks);
+      }
+    }
+    this.busy = false;
+  }
+
+  /**
+   * Returns the frame if it has no `plan`. If this throws with `busy` still set, the error is a callback's;
+   * otherwise the frame was refused, and nothing has changed.
+   */
+  runFrame(
+    stampTicks: bigint | undefined,
+    deltaTicks: bigint | undefined,
+    plan: FramePlan | undefined,
+  ): Frame | undefined {
+    const { timeline, settings } = this;
+    const { droppedSteps } = timeline;
+    const startTicks = this.readClock();
+    const real = deltaTicks ?? this.#realDelta(startTicks, stampTicks);
+    const report = this.#report;
+    if (report !== undefined)
+      report.lateNs = this.#first || !plan ? Number.NaN : plan.lateNs(startTicks);
+    const seek = this.#moveTimes(real, settings);
+    this.frameTicks = startTicks;
+    this.#stampTicks = stampTicks;
+    this.#first = false;
+    // A screen's driver hears the refreshes between frames too, and feeds the meter itself.
+    const measures = settings.screen === null ? settings.smoothing === 'vsync' : plan === undefined;
+    if (measures && real !== undefined) this.meter.add(toNumber(real));
+
+    this.busy = true;
+    this.#interrupted = false;
+    this.#simulate(seek, settings);
+    let frame: Frame | undefined;
+    if (plan === undefined || this.#update !== undefined || this.#render !== undefined) {
+      frame = timeline.toFrame();
       this.#call(this.#update, 'update', frame);
       this.#call(this.#render, 'render', frame);
-      return frame;
-    } finally {
-      this.busy = false;
     }
+    this.#measure(real, settings, report, timeline.droppedSteps - droppedSteps);
+    this.busy = false;
+    return frame;
   }
 
-  #simulate(timeline: Timeline): void {
-    const { overrunTicks, unscaledTicks } = timeline;
-    this.unscaledClock.ticks = unscaledTicks;
+  /** Timestamps are subtracted only from each other: they may not share the clock's zero. */
+  #realDelta(startTicks: bigint, stampTicks: bigint | undefined): bigint | undefined {
+    if (this.#first) return undefined;
+    const elapsed =
+      stampTicks !== undefined && this.#stampTicks !== undefined
+        ? stampTicks - this.#stampTicks
+        : startTicks - this.frameTicks;
+    return lesser(greater(elapsed, 0n), MAX_TICKS);
+  }
+
+  #moveTimes(real: bigint | undefined, settings: Settings): Seek | undefined {
+    const { timeline } = this;
+    const { followed } = settings;
+    const maxDelta = this.#maxDeltaTicks(settings);
+    const follows = followed !== undefined && !settings.paused;
+    const followedTicks = follows ? checkFollowedTicks(followed.readGameTicks()) : 0n;
+    if (real !== undefined) {
+      timeline.checkFrame(real, maxDelta, settings, this.#fixedUpdate !== undefined);
+    }
+    timeline.passRealTime(real, maxDelta, settings, this.#meter?.evenPeriodNs ?? 0);
+    this.#slowest = undefined;
+    if (follows) return this.#follow(followed, followedTicks, maxDelta);
+    timeline.passGameTime(settings, this.gameClock.ticks);
+    return undefined;
+  }
+
+  #follow(followed: FollowedTime, ticks: bigint, maxDelta: bigint): Seek | undefined {
+    const { timeline } = this;
+    // A loop that starts late has missed nothing, so it runs no burst of steps, however short.
+    const mostSteps =
+      this.#first && !this.#joined ? 0 : Math.min(this.settings.maxSteps, MOST_STEPS);
+    const seek = timeline.follow(ticks, followed.widestGap(maxDelta), mostSteps, this.#joined);
+    if (seek !== undefined) this.gameClock.setTo(timeline.steps.ticks);
+    this.#joined = true;
+    return seek;
+  }
+
+  /** Time that the loop has spent waiting at a slower rate is no overrun at the new one. */
+  #maxDeltaTicks(settings: Settings): bigint {
+    const { refreshNs } = this;
+    const ticks = settings.maxDeltaTicks(refreshNs);
+    const slowest = this.#slowest;
+    if (slowest === undefined || !this.#isSlower(slowest, settings)) return ticks;
+    return greater(
+      ticks,
+      lesser(slowest.twoFramesTicks(refreshNs), slowest.maxDeltaTicks(refreshNs)),
+    );
+  }
+
+  #isSlower(a: Settings, b: Settings): boolean {
+    return a.twoFramesTicks(this.refreshNs) > b.twoFramesTicks(this.refreshNs);
+  }
+
+  #simulate(seek: Seek | undefined, settings: Settings): void {
+    const { timeline, gameClock } = this;
+    this.#unscaledClock?.setTo(timeline.unscaledTicks);
+    gameClock.beginFrame();
     try {
-      if (overrunTicks > 0n) {
-        this.#call(this.#onOverrun, 'onOverrun', saturatedTimeOf(overrunTicks));
+      if (seek !== undefined) this.#call(this.#onSeek, 'onSeek', seek);
+      if (timeline.overrunTicks > 0n) {
+        this.#call(this.#onOverrun, 'onOverrun', saturatedTimeOf(timeline.overrunTicks));
       }
       this.#call(this.#beginFrame, 'beginFrame');
-      this.#runSteps(timeline);
+      this.#runDueSteps();
+      if (!this.#interrupted) gameClock.advanceTo(timeline.gameTicks);
+    } catch (error) {
+      this.interrupt();
+      throw error;
     } finally {
-      // Steps are still owed only after a stop or an error.
-      if (timeline.stepDue) timeline.dropStepsBeyond(0n);
-      this.gameClock.show(timeline.gameTicks);
+      if (this.#interrupted) this.#cutShort(settings);
     }
-    if (!this.interrupted) this.gameClock.agenda?.runDue(timeline.gameTicks);
-    if (!this.interrupted) this.unscaledClock.agenda?.runDue(unscaledTicks);
+    if (this.#unscaledClock === undefined || this.#interrupted) return;
+    this.#unscaledClock.beginFrame();
+    this.#unscaledClock.jumpTo(timeline.unscaledTicks);
   }
 
-  #runSteps(timeline: Timeline): void {
-    const { gameClock } = this;
-    for (let count = 0; !this.interrupted && timeline.stepDue; count++) {
+  #runDueSteps(): void {
+    const { timeline, gameClock } = this;
+    for (let count = 0; !this.#interrupted && timeline.stepDue; count++) {
       if (this.#fixedUpdate === undefined) {
-        const wakeTicks = gameClock.agenda?.nextDue(timeline.gameTicks);
+        const wakeTicks = gameClock.nextDue(timeline.gameTicks);
         timeline.passSteps(wakeTicks === undefined ? timeline.gameTicks : wakeTicks - 1n);
         if (!timeline.stepDue) return;
         // Such a frame was let through, on the chance that few of its steps would wake anything.
         if (count === MOST_STEPS) throw tooManySteps();
       }
-      gameClock.reach(timeline.steps.nextTicks);
-      if (!this.interrupted) this.#call(this.#fixedUpdate, 'fixedUpdate', timeline.takeStep());
+      this.#runStep();
     }
   }
 
+  #runStep(): void {
+    const { timeline } = this;
+    this.gameClock.advanceTo(timeline.steps.nextTicks);
+    if (!this.#interrupted) this.#call(this.#fixedUpdate, 'fixedUpdate', timeline.takeStep());
+  }
+
+  /** Game time passes no wait that has not run, so each still sees its own time. */
+  #cutShort({ followed }: Settings): void {
+    const { timeline, gameClock } = this;
+    const { gameTicks } = timeline;
+    const latest = gameClock.halted ? gameClock.ticks : (gameClock.nextDue(gameTicks) ?? gameTicks);
+    const dropped = timeline.cutShort(gameClock.ticks, latest);
+    // A loop that follows finds them due again in its next frame.
+    if (followed === undefined) timeline.droppedSteps += dropped;
+    gameClock.setTo(timeline.gameTicks);
+  }
+
+  #measure(
+    real: bigint | undefined,
+    settings: Settings,
+    report: FrameReport | undefined,
+    droppedSteps: number,
+  ): void {
+    const realNs = real === undefined ? 0 : toNumber(real);
+    const workNs = this.sinceFrameNs();
+    const steps = this.timeline.stepsInFrame;
+    const hidden = settings.screen !== null && this.#visibilityChanged();
+    if (real !== undefined && !hidden) {
+      recordFrame(this.stats, realNs, workNs);
+      if (!this.#interrupted) this.stepRate.add(steps, realNs);
+    }
+    if (report === undefined) return;
+    report.index = this.timeline.frameIndex;
+    report.startNs = toNumber(this.frameTicks);
+    report.realDeltaNs = realNs;
+    report.workNs = workNs;
+    report.steps = steps;
+    report.droppedSteps = droppedSteps;
+    report.first = real === undefined;
+    report.hidden = hidden;
+    for (const listener of this.#listeners) listener(report);
+    if (this.#onFrameEnd === undefined) return;
+    this.#call(this.#onFrameEnd, 'onFrameEnd', frameEndOf(report, real ?? 0n));
+  }
+
+  /** 0 if a callback has closed the clock, which then refuses to be read. */
+  sinceFrameNs(): number {
+    const { nowMs, closed } = this.#features;
+    if (closed?.aborted) return 0;
+    const elapsedNs = nowMs
+      ? Math.round(nowMs() * 1e6 - toNumber(this.frameTicks))
+      : toNumber(this.readClock() - this.frameTicks);
+    return Math.max(elapsedNs, 0);
+  }
+
+  #visibilityChanged(): boolean {
+    const before = this.#visibilityChanges;
+    this.#visibilityChanges = countVisibilityChanges();
+    return this.#visibilityChanges !== before;
+  }
+
   #call(callback: Callback | undefined, name: CallbackName, argument?: unknown): void {
-    if (callback === undefined || this.interrupted) return;
+    if (callback === undefined || this.#interrupted) return;
     if (!isThenable(callback.call(this.#options, argument))) return;
     throw new TypeError(
       `${name} must not return a promise: to await frames, call frame() in a loop of your own`,
@@ -96,7 +390,19 @@ export class FrameRunner {
   }
 }
 
-function callbackOf(options: GameLoopOptions, name: CallbackName): Callback | undefined {
+function frameEndOf(report: FrameReport, realTicks: bigint): FrameEnd {
+  const { index, steps, workNs, lateNs, droppedSteps } = report;
+  return {
+    index,
+    steps,
+    realDelta: saturatedTimeOf(realTicks),
+    work: saturatedTimeOf(BigInt(workNs)),
+    late: Number.isNaN(lateNs) ? null : saturatedTimeOf(BigInt(lateNs)),
+    droppedSteps,
+  };
+}
+
+export function callbackOf(options: GameLoopOptions, name: CallbackName): Callback | undefined {
   const callback = options[name] as Callback | undefined;
   if (callback !== undefined) checkFunction(callback, name);
   return callback;

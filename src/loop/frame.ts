@@ -2,7 +2,7 @@ import type { GameTime } from '../time/game-time.ts';
 
 /** One fixed step. It never changes, so it can be kept. */
 export interface Step {
-  /** The number of the step; 1 for the first. Dropped steps leave no gap. */
+  /** The number of the step; 1 for the first. Only a seek leaves a gap. */
   readonly index: number;
   /** The game time at its end. */
   readonly time: GameTime;
@@ -28,4 +28,28 @@ export interface Frame {
   readonly alpha: number;
   /** The fixed steps that ran in this frame. */
   readonly steps: number;
+}
+
+/** How one frame went, in real time. It never changes, so it can be kept. */
+export interface FrameEnd {
+  /** The number of the frame; 1 for the first. */
+  readonly index: number;
+  /** The fixed steps that ran in it. */
+  readonly steps: number;
+  /** The time since the last frame began, unclamped; zero in a first frame. */
+  readonly realDelta: GameTime;
+  /** The time that its callbacks took. */
+  readonly work: GameTime;
+  /** How long after its planned time it began. Null if it had none, as in a first frame. */
+  readonly late: GameTime | null;
+  /** What it added to `loop.droppedSteps`. */
+  readonly droppedSteps: number;
+}
+
+/** A jump of a loop that follows a clock. */
+export interface Seek {
+  /** The index of the latest step before the jump. */
+  readonly from: number;
+  /** The index that the loop goes on from: the next step is `to + 1`. */
+  readonly to: number;
 }

@@ -1,74 +1,52 @@
-import { checkOptions, checkSignal } from '../check/arguments.ts';
-import { BeatCursor } from '../clock/beat-cursor.ts';
+import { checkInteger, checkOptions, wrongType } from '../check/arguments.ts';
 import type { Clock, Precision } from '../clock/clock.ts';
-import { clockOrDefault } from '../clock/features.ts';
-import { FrameStats, recordFrame } from '../stats/frame-stats.ts';
-import { RateWindow } from '../stats/rate-window.ts';
-import type { Cadence } from '../time/cadence.ts';
+import type { FrameStats } from '../stats/frame-stats.ts';
 import { type GameTime, saturatedTimeOf, ticksOf, ticksWithin, timeOf } from '../time/game-time.ts';
 import type { Period, Rate } from '../time/rate.ts';
-import { toNumber } from '../time/to-number.ts';
-import { watchAbort } from '../wait/abort.ts';
-import { ClockDriver } from './clock-driver.ts';
-import type { DrivenLoop, Driver } from './driver.ts';
+import { Engine } from './engine.ts';
+import type { Follow } from './follow.ts';
 import type { Frame } from './frame.ts';
-import { FrameRunner } from './frame-runner.ts';
+import { type FrameListener, FrameRunner } from './frame-runner.ts';
 import type { FrameOptions, GameLoopOptions, Smoothing } from './options.ts';
-import { RefreshMeter } from './refresh-meter.ts';
 import type { FrameScreen } from './screen.ts';
-import { ScreenDriver } from './screen-driver.ts';
-import { type Choices, choicesOf, Settings } from './settings.ts';
-import { type LoopSnapshot, snapshotOf, timelineOf } from './snapshot.ts';
-import { Timeline } from './timeline.ts';
+import { MOST_STEPS } from './settings.ts';
+import { type LoopSnapshot, readSnapshot, writeSnapshot } from './snapshot.ts';
 
-/** `fixedFps` is measured over as long as `stats.fps`, so that the two can be shown together. */
-const RATE_WINDOW_NS = 1e9;
+/** The way in for the rest of the package. A member of the class would be public. */
+const runners = new WeakMap<GameLoop, FrameRunner>();
 
 /**
  * A game loop with a fixed step, which neither drifts nor loses time unaccounted. Settings can be
  * written at any moment, and take effect from the next frame.
  */
 export class GameLoop implements Disposable {
-  /** Real frame times, unclamped, and the time spent in callbacks. First frames are left out. */
-  readonly stats: FrameStats = new FrameStats();
-  readonly #clock: Clock;
-  readonly #signal: AbortSignal | undefined;
+  /** Real frame times, unclamped, and the time in callbacks; without first frames and time hidden. */
+  readonly stats: FrameStats;
   readonly #runner: FrameRunner;
-  readonly #stepRate: RateWindow = new RateWindow(RATE_WINDOW_NS);
-  #meter: RefreshMeter = new RefreshMeter();
-  #settings: Settings;
-  #timeline: Timeline;
-  #running: boolean = false;
-  #driver: Driver | undefined;
-  #unwatch: (() => void) | undefined;
-  /** The time of the latest frame, which may be the host's; undefined before a first frame. */
-  #atTicks: bigint | undefined;
-  /** When it began on the clock. */
-  #frameTicks: bigint = 0n;
+  readonly #engine: Engine;
 
   constructor(options: GameLoopOptions = {}) {
     checkOptions(options, '{ fixedStep, update }');
-    this.#clock = clockOrDefault(options.clock);
-    this.#signal = checkSignal(options.signal);
     this.#runner = new FrameRunner(options);
-    this.#settings = new Settings(choicesOf(options), this.#clock);
-    this.#timeline = new Timeline(new BeatCursor(this.#settings.step, 0n));
+    this.#engine = new Engine(this.#runner, options);
+    this.stats = this.#runner.stats;
+    runners.set(this, this.#runner);
   }
 
   /** The game time of a step, at least 1 µs. A new one counts on from `fixedTime`. */
   get fixedStep(): Period {
-    return this.#settings.choices.fixedStep;
+    return this.#runner.settings.fixedStep;
   }
   set fixedStep(fixedStep: Period) {
-    this.#change({ fixedStep });
+    this.#engine.change({ fixedStep });
   }
 
   /** Game time over unscaled time, from 0 to 1,000,000. A decimal is taken as written. */
   get timeScale(): number {
-    return this.#settings.choices.timeScale;
+    return this.#runner.settings.timeScale;
   }
   set timeScale(timeScale: number) {
-    this.#change({ timeScale });
+    this.#engine.change({ timeScale });
   }
 
   /**
@@ -76,18 +54,18 @@ export class GameLoop implements Disposable {
    * default: 250 ms, so that a stall does not replay as a burst, or two frame periods if longer.
    */
   get maxDelta(): GameTime {
-    return saturatedTimeOf(this.#settings.maxDeltaTicks(this.#meter.periodNs));
+    return saturatedTimeOf(this.#runner.settings.maxDeltaTicks(this.#runner.refreshNs));
   }
   set maxDelta(maxDelta: GameTime | null) {
-    this.#change({ maxDelta });
+    this.#engine.change({ maxDelta });
   }
 
   /** The most steps in a frame, from 1 to 10,000,000, or `Infinity`. The rest are dropped. */
   get maxSteps(): number {
-    return this.#settings.choices.maxSteps;
+    return this.#runner.settings.maxSteps;
   }
   set maxSteps(maxSteps: number) {
-    this.#change({ maxSteps });
+    this.#engine.change({ maxSteps });
   }
 
   /**
@@ -95,110 +73,128 @@ export class GameLoop implements Disposable {
    * refresh, or the fixed rate without a screen. `Infinity` is unlimited, and needs a real source.
    */
   get targetFps(): number | Rate | null {
-    return this.#settings.choices.targetFps;
+    return this.#runner.settings.targetFps;
   }
   set targetFps(targetFps: number | Rate | null) {
-    this.#change({ targetFps });
+    this.#engine.change({ targetFps });
   }
 
   /** On a screen, 1 to 4 takes every nth refresh and overrides `targetFps`; 0 does not. */
   get vsyncCount(): number {
-    return this.#settings.choices.vsyncCount;
+    return this.#runner.settings.vsyncCount;
   }
   set vsyncCount(vsyncCount: number) {
-    this.#change({ vsyncCount });
+    this.#engine.change({ vsyncCount });
   }
 
   /** Unless null, each frame lasts one beat of this period, whatever the clock says. */
   get captureStep(): Period | null {
-    return this.#settings.choices.captureStep;
+    return this.#runner.settings.captureStep;
   }
   set captureStep(captureStep: Period | null) {
-    this.#change({ captureStep });
+    this.#engine.change({ captureStep });
   }
 
   /** How deltas are evened out. What one kind still owes is paid by the next. */
   get smoothing(): Smoothing {
-    return this.#settings.choices.smoothing;
+    return this.#runner.settings.smoothing;
   }
   set smoothing(smoothing: Smoothing) {
-    this.#change({ smoothing });
+    this.#engine.change({ smoothing });
   }
 
   /** What a wait for a frame may spend to be on time. A screen makes no use of it. */
   get precision(): Precision {
-    return this.#settings.choices.precision;
+    return this.#runner.settings.precision;
   }
   set precision(precision: Precision) {
-    this.#change({ precision });
+    this.#engine.change({ precision });
   }
 
   /** What frames wait for; null for the clock. A new screen is measured afresh. */
   get screen(): FrameScreen | null {
-    return this.#settings.choices.screen;
+    return this.#runner.settings.screen;
   }
   set screen(screen: FrameScreen | null) {
-    this.#change({ screen });
+    this.#engine.change({ screen });
   }
 
-  /** True from `start()` until `stop()`, an abort or an error in a callback. */
+  /** Unless null, game time is read from this clock. Writing it counts as the clock moving. */
+  get follow(): Follow | null {
+    return this.#runner.settings.follow;
+  }
+  set follow(follow: Follow | null) {
+    this.#engine.change({ follow });
+  }
+
+  /** True from `start()` until `stop()`, an abort, the closing of its clock or an error. */
   get running(): boolean {
-    return this.#running;
+    return this.#engine.running;
   }
 
   /** True from `pause()` until `resume()`. */
   get paused(): boolean {
-    return this.#settings.choices.paused;
+    return this.#runner.settings.paused;
   }
 
   /** The sum of the real deltas. It leaves out the time that the loop was stopped. */
   get realTime(): GameTime {
-    return timeOf(this.#timeline.realTicks);
+    return timeOf(this.#runner.timeline.realTicks);
   }
 
   /** The sum of the unscaled deltas. It goes on during a pause. */
   get unscaledTime(): GameTime {
-    return timeOf(this.#timeline.unscaledTicks);
+    return timeOf(this.#runner.timeline.unscaledTicks);
   }
 
   /** The sum of the scaled deltas, less the steps that were dropped. */
   get gameTime(): GameTime {
-    return timeOf(this.#timeline.gameTicks);
+    return timeOf(this.#runner.timeline.gameTicks);
   }
 
   /** The game time at the end of the latest step. */
   get fixedTime(): GameTime {
-    return timeOf(this.#timeline.steps.ticks);
+    return timeOf(this.#runner.timeline.steps.ticks);
+  }
+
+  /** The index of the latest step; 0 before the first. */
+  get stepIndex(): number {
+    return this.#runner.timeline.stepIndex;
+  }
+
+  /** The index of the latest frame; 0 before the first. */
+  get frameIndex(): number {
+    return this.#runner.timeline.frameIndex;
   }
 
   /** The real time that `maxDelta` has cut off, outside pauses. */
   get droppedTime(): GameTime {
-    return timeOf(this.#timeline.droppedTicks);
+    return timeOf(this.#runner.timeline.droppedTicks);
   }
 
-  /** The steps that fell due and did not run, because of `maxSteps`, a stop or an error. */
+  /** The steps that fell due and did not run, because of `maxSteps`, a seek, a stop or an error. */
   get droppedSteps(): number {
-    return this.#timeline.droppedSteps;
+    return this.#runner.timeline.droppedSteps;
   }
 
   /** Game time as a clock. A callback on it runs before the same step at any frame rate. */
   get gameClock(): Clock {
-    return this.#runner.gameClock.face;
+    return this.#runner.gameClock.view;
   }
 
   /** Unscaled time as a clock, for menus. Its callbacks run after the steps, before `update`. */
   get unscaledClock(): Clock {
-    return this.#runner.unscaledClock.face;
+    return this.#runner.unscaledClock.view;
   }
 
-  /** Steps per real second, over the last full second; 0 before one has passed. */
+  /** Steps per real second, over the last full second; 0 before one has passed, and after a stop. */
   get fixedFps(): number {
-    return this.#stepRate.perSecond;
+    return this.#runner.stepRate.perSecond;
   }
 
   /** The screen's rate in Hz as measured; null without a screen, and for its first 16 refreshes. */
   get refreshRate(): number | null {
-    const { periodNs } = this.#meter;
+    const periodNs = this.#runner.refreshNs;
     return this.screen === null || periodNs === 0 ? null : 1e9 / periodNs;
   }
 
@@ -207,33 +203,22 @@ export class GameLoop implements Disposable {
    * it schedules that frame. It does nothing while the loop runs, or once `signal` has aborted.
    */
   start(): void {
-    if (this.#running || this.#signal?.aborted) return;
-    this.#running = true;
-    this.#atTicks = undefined;
-    this.#unwatch = this.#signal && watchAbort(this.#signal, () => this.stop());
-    if (!this.#runner.busy) this.#drive();
+    this.#engine.start();
   }
 
   /** Keeps all times. In a callback it ends the frame there, and drops the steps still owed. */
   stop(): void {
-    const driver = this.#driver;
-    this.#running = false;
-    this.#driver = undefined;
-    this.#atTicks = undefined;
-    this.#runner.interrupted = true;
-    this.#unwatch?.();
-    this.#unwatch = undefined;
-    driver?.cancel();
+    this.#engine.stop();
   }
 
   /** From the next frame, game time stands still. Frames and unscaled time go on. */
   pause(): void {
-    this.#change({ paused: true });
+    this.#engine.change({ paused: true });
   }
 
   /** From the next frame, game time moves again, at `timeScale`. */
   resume(): void {
-    this.#change({ paused: false });
+    this.#engine.change({ paused: false });
   }
 
   /** Runs one frame now and returns it, for a host with a loop of its own. Ignores `targetFps`. */
@@ -247,12 +232,33 @@ export class GameLoop implements Disposable {
       if (delta !== undefined) deltaTicks = ticksWithin(delta, 'delta', 0n);
     }
     this.#checkBetweenFrames('frame');
-    return this.#runFrame(atTicks, deltaTicks);
+    return this.#engine.runHostedFrame(atTicks, deltaTicks);
+  }
+
+  /**
+   * Runs exactly `count` steps and the waits on `gameClock` up to the last, also during a pause.
+   * It is no frame: nothing else is called, and neither real nor unscaled time moves.
+   */
+  step(count: number = 1): void {
+    checkInteger(count, 'count', 0, MOST_STEPS);
+    this.#checkBetweenFrames('step');
+    this.#engine.runSteps(count);
+  }
+
+  /**
+   * Game time jumps to the time of this step, counted from zero in steps of `fixedStep`. Nothing
+   * runs, and waits keep their deadlines.
+   */
+  seek(stepIndex: number): void {
+    checkInteger(stepIndex, 'stepIndex', 0, Number.MAX_SAFE_INTEGER);
+    this.#checkBetweenFrames('seek');
+    this.#runner.seek(stepIndex);
+    this.#engine.plan();
   }
 
   /** The times, counts and remainders, as JSON. It holds no settings, waits or statistics. */
   snapshot(): LoopSnapshot {
-    return snapshotOf(this.#timeline);
+    return writeSnapshot(this.#runner.state);
   }
 
   /**
@@ -261,10 +267,8 @@ export class GameLoop implements Disposable {
    */
   restore(state: LoopSnapshot): void {
     this.#checkBetweenFrames('restore');
-    this.#timeline = timelineOf(state);
-    this.#runner.gameClock.ticks = this.#timeline.gameTicks;
-    this.#runner.unscaledClock.ticks = this.#timeline.unscaledTicks;
-    this.#plan();
+    this.#runner.state = readSnapshot(state);
+    this.#engine.plan();
   }
 
   /** The same as `stop()`. */
@@ -276,79 +280,19 @@ export class GameLoop implements Disposable {
     if (!this.#runner.busy) return;
     throw new Error(`${method}() must be called between frames: put it off with queueMicrotask()`);
   }
+}
 
-  #change(change: Partial<Choices>): void {
-    const { choices } = this.#settings;
-    this.#settings = new Settings({ ...choices, ...change }, this.#clock);
-    if (this.screen !== choices.screen) this.#meter = new RefreshMeter();
-    this.#plan();
-  }
+/** Tells `listener` of each frame from now on. Returns the way to stop. */
+export function listenToFrames(loop: GameLoop, listener: FrameListener): () => void {
+  return runnerOf(loop).listen(listener);
+}
 
-  /** A frame that nobody is there to catch the error of: even a refusal stops the loop. */
-  #drive(atTicks?: bigint): void {
-    // A callback may have moved the clock by hand. The frame in progress plans the next.
-    if (this.#runner.busy) return;
-    try {
-      this.#runFrame(atTicks, undefined);
-    } catch (error) {
-      this.stop();
-      throw error;
-    }
-  }
+export function clockOfLoop(loop: GameLoop): Clock {
+  return runnerOf(loop).clock;
+}
 
-  #runFrame(hostTicks: bigint | undefined, deltaTicks: bigint | undefined): Frame {
-    const settings = this.#settings;
-    const startTicks = this.#clock.now().ticks;
-    const atTicks = hostTicks ?? startTicks;
-    const lastTicks = this.#atTicks;
-    let real = deltaTicks;
-    if (real === undefined && lastTicks !== undefined) {
-      real = atTicks > lastTicks ? atTicks - lastTicks : 0n;
-    }
-    this.#timeline.open(real, settings, this.#meter.periodNs, this.#runner.runsSteps);
-    this.#atTicks = atTicks;
-    this.#frameTicks = startTicks;
-    const realNs = this.#timeline.realDeltaNs;
-    // A screen's driver hears the refreshes between frames too, and feeds the meter itself.
-    const { screen, smoothing } = settings.choices;
-    if (screen === null ? smoothing === 'vsync' : !this.#running) this.#meter.add(realNs);
-    let frame: Frame;
-    try {
-      frame = this.#runner.run(this.#timeline);
-    } catch (error) {
-      this.stop();
-      throw error;
-    }
-    if (real !== undefined) {
-      recordFrame(this.stats, realNs, Math.max(toNumber(this.#clock.now().ticks - startTicks), 0));
-      this.#stepRate.add(frame.steps, realNs);
-    }
-    this.#plan();
-    return frame;
-  }
-
-  #plan(): void {
-    if (!this.#running || this.#runner.busy) return;
-    try {
-      if (this.#driver?.screen !== this.screen) {
-        this.#driver?.cancel();
-        this.#driver = this.#createDriver();
-      }
-      this.#driver.plan(this.#settings, this.#frameTicks);
-    } catch (error) {
-      this.stop();
-      throw error;
-    }
-  }
-
-  #createDriver(): Driver {
-    const { screen } = this;
-    const loop: DrivenLoop = {
-      clock: this.#clock,
-      untilStep: (step: Cadence): bigint => this.#timeline.untilStep(step),
-      runFrame: (atTicks?: bigint): void => this.#drive(atTicks),
-      plan: (): void => this.#plan(),
-    };
-    return screen === null ? new ClockDriver(loop) : new ScreenDriver(loop, screen, this.#meter);
-  }
+function runnerOf(loop: GameLoop): FrameRunner {
+  const runner = runners.get(loop);
+  if (runner === undefined) throw wrongType('loop', 'a GameLoop', loop);
+  return runner;
 }

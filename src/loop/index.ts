@@ -1,4 +1,5 @@
-export type { Frame, Step } from './frame.ts';
+export type { Follow } from './follow.ts';
+export type { Frame, FrameEnd, Seek, Step } from './frame.ts';
 export { GameLoop } from './game-loop.ts';
 export type { FrameOptions, GameLoopOptions, Smoothing } from './options.ts';
 export type { FrameScreen } from './screen.ts';

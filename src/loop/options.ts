@@ -1,7 +1,8 @@
 import type { Clock, Precision } from '../clock/clock.ts';
 import type { GameTime } from '../time/game-time.ts';
 import type { Period, Rate } from '../time/rate.ts';
-import type { Frame, Step } from './frame.ts';
+import type { Follow } from './follow.ts';
+import type { Frame, FrameEnd, Seek, Step } from './frame.ts';
 import type { FrameScreen } from './screen.ts';
 
 /**
@@ -15,6 +16,8 @@ export type Smoothing = 'none' | 'vsync' | { readonly average: number };
  * Callbacks are called as methods of this object, and must not return a promise.
  */
 export interface GameLoopOptions {
+  /** First in each frame in which a loop that follows a clock jumps to another step. */
+  readonly onSeek?: ((seek: Seek) => void) | undefined;
   /** Once in each frame that drops time or steps, before `beginFrame`, with the time it lost. */
   readonly onOverrun?: ((dropped: GameTime) => void) | undefined;
   /** Once a frame, before the steps: poll input here. */
@@ -23,8 +26,12 @@ export interface GameLoopOptions {
   readonly fixedUpdate?: ((step: Step) => void) | undefined;
   /** Once a frame, after the steps. */
   readonly update?: ((frame: Frame) => void) | undefined;
-  /** Once a frame, last. */
+  /** Once a frame, after `update`. */
   readonly render?: ((frame: Frame) => void) | undefined;
+  /** Once a frame, last, with how long it took and how late it was. */
+  readonly onFrameEnd?: ((frame: FrameEnd) => void) | undefined;
+  /** Gets the error of a scheduled frame, which would be uncaught. The loop has stopped by then. */
+  readonly onError?: ((error: unknown) => void) | undefined;
   /** Where real time comes from; `systemClock` by default. */
   readonly clock?: Clock | undefined;
   /** Stops the loop when it aborts, after which `start()` does nothing. */
@@ -49,6 +56,8 @@ export interface GameLoopOptions {
   readonly precision?: Precision | undefined;
   /** `requestAnimationFrame` by default, where there is one and no `clock` was given. */
   readonly screen?: FrameScreen | null | undefined;
+  /** None by default. */
+  readonly follow?: Follow | null | undefined;
 }
 
 /** Options of `GameLoop.frame`. */

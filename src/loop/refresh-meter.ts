@@ -10,30 +10,94 @@ const JITTER = 0.3;
 const TOLERANCE = 0.05;
 /** Beyond this many refreshes old ones fade, so that a small change of rate is followed too. */
 const MEMORY = 4096;
+/** Jitter cancels out, so refreshes that stray this share of a period from the beat are uneven. */
+const UNEVEN_DRIFT = 0.4;
+/** What is kept of the drift at each refresh, so that a small error in the period does not add up. */
+const DRIFT_KEPT = 0.9;
+/** So many even refreshes in a row are no chance. */
+const EVEN_RUN = 60;
+/** How long an estimate may rest on guesses. It doubles each time that the guess proves right. */
+const FIRST_CHECK_NS = 4e9;
+const LAST_CHECK_NS = 64e9;
 
 /** Finds a screen's period in the intervals between its refreshes, some of which are missed. */
 export class RefreshMeter {
   /** 0 until the first batch is in. */
   periodNs: number = 0;
   #batch: number[] = [];
+  #longestWorkNs: number = 0;
   #elapsedNs: number = 0;
   #refreshes: number = 0;
+  #coarse: boolean = false;
+  #driftNs: number = 0;
+  #unevenFor: number = 0;
+  /** The time since the last interval that no frame can have hidden a refresh in. */
+  #guessedNs: number = 0;
+  #checkAfterNs: number = FIRST_CHECK_NS;
+  /** The estimate has changed on guesses alone. */
+  #doubtful: boolean = false;
+  #checking: boolean = false;
 
-  /** `busyNs` is how much of the interval a frame was running for, if that is known. */
-  add(intervalNs: number, busyNs: number = 0): void {
-    if (intervalNs <= 0 || intervalNs > LONGEST_INTERVAL_NS) return;
+  /** The period, or 0 while refreshes come unevenly, as on a screen with a variable rate. */
+  get evenPeriodNs(): number {
+    return this.#unevenFor > 0 ? 0 : this.periodNs;
+  }
+
+  /**
+   * Frames of 10 ms get a refresh every 16.7 ms at 120 Hz as at 60. Only a refresh that is left
+   * without a frame tells which it is. That costs a hitch, so it is asked for on a sign of change,
+   * and otherwise only now and then, and if the estimate `setsThePace`.
+   */
+  asksForIdleRefresh(setsThePace: boolean): boolean {
+    this.#checking = this.#doubtful || (setsThePace && this.#guessedNs > this.#checkAfterNs);
+    return this.#checking;
+  }
+
+  /** `workNs` is how much of the interval a frame was running for, if that is known. */
+  add(intervalNs: number, workNs: number = 0): void {
     const { periodNs } = this;
     // A frame that ran past a refresh hid it, which must not read as a slower screen.
-    const hid = periodNs > 0 && busyNs > periodNs;
+    const hid = periodNs > 0 && workNs > periodNs;
+    this.#guessedNs = hid ? this.#guessedNs + intervalNs : 0;
+    if (!hid) this.#doubtful = false;
+    if (intervalNs < 0 || intervalNs > LONGEST_INTERVAL_NS) return;
+    if (this.#checking && intervalNs > 0) this.#check(intervalNs);
+    if (periodNs > 0) this.#trackDrift(intervalNs);
     const parts = hid ? Math.max(Math.round(intervalNs / periodNs), 1) : 1;
     if (parts > LONGEST_GAP) return;
     for (let part = 0; part < parts; part++) this.#batch.push(intervalNs / parts);
+    this.#longestWorkNs = Math.max(this.#longestWorkNs, workNs);
     if (this.#batch.length >= BATCH) this.#measure();
   }
 
-  #measure(): void {
-    const batch = this.#batch.sort((a, b) => a - b);
+  #check(idleIntervalNs: number): void {
+    this.#checking = false;
+    if (Math.abs(idleIntervalNs - this.periodNs) < JITTER * this.periodNs) {
+      this.#checkAfterNs = Math.min(2 * this.#checkAfterNs, LAST_CHECK_NS);
+      return;
+    }
+    this.#checkAfterNs = FIRST_CHECK_NS;
     this.#batch = [];
+    this.#elapsedNs = 0;
+    this.#refreshes = 0;
+    this.periodNs = idleIntervalNs;
+  }
+
+  #trackDrift(intervalNs: number): void {
+    const { periodNs } = this;
+    const offNs = intervalNs - Math.round(intervalNs / periodNs) * periodNs;
+    this.#driftNs = this.#driftNs * DRIFT_KEPT + offNs;
+    const uneven = !this.#coarse && Math.abs(this.#driftNs) > UNEVEN_DRIFT * periodNs;
+    this.#unevenFor = uneven ? EVEN_RUN : Math.max(this.#unevenFor - 1, 0);
+  }
+
+  #measure(): void {
+    const all = this.#batch.sort((a, b) => a - b);
+    this.#coarse = isOfCoarseClock(all, this.#longestWorkNs);
+    const batch = this.#coarse ? all : all.filter((gapNs) => gapNs > 0);
+    this.#batch = [];
+    this.#longestWorkNs = 0;
+    if (batch.length < BATCH / 2) return;
     // The lower quartile is one refresh even when most frames miss some.
     const quartileNs = batch[BATCH / 4] as number;
     const alike = Math.abs(quartileNs - this.periodNs) < JITTER * this.periodNs;
@@ -41,16 +105,39 @@ export class RefreshMeter {
     let elapsedNs = 0;
     let refreshes = 0;
     for (const gapNs of batch) {
-      const count = Math.round(gapNs / roughNs);
+      const count = this.#coarse ? 1 : Math.round(gapNs / roughNs);
       if (count > LONGEST_GAP) break;
       elapsedNs += gapNs;
       refreshes += count;
     }
+    // A coarse clock may put a batch's length off by one of its steps.
+    const slackNs = this.#coarse ? ((batch.at(-1) as number) - (batch[0] as number)) / BATCH : 0;
+    const changed =
+      Math.abs(elapsedNs / refreshes - this.periodNs) > TOLERANCE * this.periodNs + slackNs;
+    this.#doubtful ||= changed && this.#guessedNs > 0;
     let kept = this.#refreshes > MEMORY ? 0.5 : 1;
-    if (Math.abs(elapsedNs / refreshes - this.periodNs) > TOLERANCE * this.periodNs) kept = 0;
+    if (changed) kept = 0;
     // Jitter cancels in a sum of neighbouring intervals, so a long baseline is precise.
     this.#elapsedNs = this.#elapsedNs * kept + elapsedNs;
     this.#refreshes = this.#refreshes * kept + refreshes;
     this.periodNs = this.#elapsedNs / this.#refreshes;
   }
+}
+
+/**
+ * A clock that moves in steps of 10 ms shows a 60 Hz screen as intervals of exactly 10 and 20 ms.
+ * Missed refreshes look the same only if they are common, with no jitter and no work to explain them.
+ */
+function isOfCoarseClock(sorted: readonly number[], longestWorkNs: number): boolean {
+  const shortNs = sorted[0] as number;
+  const longNs = sorted.at(-1) as number;
+  const stepNs = longNs - shortNs;
+  return (
+    stepNs >= 1e6 &&
+    shortNs % stepNs === 0 &&
+    longestWorkNs <= Math.max(shortNs, stepNs) &&
+    sorted[2] === shortNs &&
+    sorted.at(-3) === longNs &&
+    sorted.every((gapNs) => gapNs === shortNs || gapNs === longNs)
+  );
 }

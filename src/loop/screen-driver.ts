@@ -1,10 +1,10 @@
 import { BeatCursor } from '../clock/beat-cursor.ts';
-import { clockOrDefault } from '../clock/features.ts';
+import { type ClockFeatures, featuresOf } from '../clock/features.ts';
+import type { Cadence } from '../time/cadence.ts';
 import { ms } from '../time/game-time.ts';
-import type { DrivenLoop, Driver } from './driver.ts';
-import type { RefreshMeter } from './refresh-meter.ts';
+import { toNumber } from '../time/to-number.ts';
+import type { Driver, Engine } from './engine.ts';
 import { callable, type FrameScreen } from './screen.ts';
-import type { Settings } from './settings.ts';
 
 /**
  * A beat within this share of a refresh of the midpoint between two goes the way the last one
@@ -16,32 +16,30 @@ const TIE = 0.05;
 export class ScreenDriver implements Driver {
   readonly screen: FrameScreen;
   readonly #host: FrameScreen;
-  readonly #loop: DrivenLoop;
-  readonly #meter: RefreshMeter;
+  readonly #engine: Engine;
+  readonly #features: ClockFeatures;
   #pending: boolean = false;
   #requesting: boolean = false;
   #handle: unknown;
-  #vsyncCount: number = 0;
-  #beats: BeatCursor | undefined;
-  /** The latest refresh or, until there is one, the latest frame. */
+  /** The latest refresh: in timestamps if `#stamped`, and on the clock if not. */
   #refreshTicks: bigint = 0n;
-  #heard: boolean = false;
-  #busyNs: number = 0;
-  #refreshesSinceFrame: number = 0;
+  /** Undefined before the first refresh. */
+  #stamped: boolean | undefined;
+  #timestampMs: number = Number.NaN;
+  /** The latest frame and the beats of `targetFps`, in the same time as `#refreshTicks`. */
+  #frameTicks: bigint = 0n;
+  #beats: BeatCursor | undefined;
+  #workNs: number = 0;
   #wasLate: boolean = false;
 
-  constructor(loop: DrivenLoop, screen: FrameScreen, meter: RefreshMeter) {
+  constructor(engine: Engine, screen: FrameScreen) {
     this.screen = screen;
     this.#host = callable(screen);
-    this.#loop = loop;
-    this.#meter = meter;
+    this.#engine = engine;
+    this.#features = featuresOf(engine.runner.clock);
   }
 
-  plan({ pace, choices }: Settings, frameTicks: bigint): void {
-    if (!this.#heard) this.#refreshTicks = frameTicks;
-    this.#vsyncCount = choices.vsyncCount;
-    if (pace === undefined) this.#beats = undefined;
-    else if (!this.#beats?.follows(pace)) this.#beats = new BeatCursor(pace, this.#refreshTicks);
+  plan(): void {
     if (this.#pending) return;
     this.#requesting = true;
     this.#handle = this.#host.request(this.#onRefresh);
@@ -55,46 +53,83 @@ export class ScreenDriver implements Driver {
     this.#host.cancel(this.#handle);
   }
 
+  /** From the refresh's timestamp, unless that is so far off that it must have another zero. */
+  lateNs(startTicks: bigint): number {
+    const lateNs = toNumber(startTicks - this.#refreshTicks);
+    const sinceFrameNs = toNumber(startTicks - this.#engine.runner.frameTicks);
+    return this.#stamped && Math.abs(lateNs) <= sinceFrameNs ? Math.max(lateNs, 0) : Number.NaN;
+  }
+
   readonly #onRefresh = (timestampMs?: number): void => {
     if (this.#requesting) {
       throw new TypeError('screen.request must call back later, not before it returns');
     }
     if (!this.#pending) return;
     this.#pending = false;
-    const { clock } = this.#loop;
-    // Only the default clock shares the zero and the pace of a page's timestamps.
-    const stamped = Number.isFinite(timestampMs) && clock === clockOrDefault(undefined);
-    const now = clock.now();
-    const { ticks } = stamped ? ms(timestampMs as number) : now;
-    const intervalNs = Number(ticks - this.#refreshTicks);
-    if (this.#heard) this.#meter.add(intervalNs, this.#busyNs);
-    this.#heard = true;
-    this.#refreshTicks = ticks;
-    if (this.#takes(ticks, intervalNs)) this.#loop.runFrame(ticks);
-    else this.#loop.plan();
-    this.#busyNs = Number(clock.now().ticks - now.ticks);
+    const engine = this.#engine;
+    try {
+      if (!this.#hear(Number.isFinite(timestampMs) ? (timestampMs as number) : Number.NaN)) {
+        this.#workNs = 0;
+        this.plan();
+        return;
+      }
+    } catch (error) {
+      engine.fail(error);
+      return;
+    }
+    this.#frameTicks = this.#refreshTicks;
+    engine.runScheduledFrame(this, this.#stamped ? this.#refreshTicks : undefined);
+    if (this.#pending) this.#workNs = engine.runner.sinceFrameNs();
   };
 
-  #takes(ticks: bigint, intervalNs: number): boolean {
-    const refreshNs = this.#meter.periodNs || Math.max(intervalNs, 1);
-    const beats = this.#beats;
-    if (beats === undefined) {
-      // Counted by time, since a slow frame hides the refreshes that it spans.
-      this.#refreshesSinceFrame += Math.max(Math.round(intervalNs / refreshNs), 1);
-      if (this.#refreshesSinceFrame < this.#vsyncCount) return false;
-      this.#refreshesSinceFrame = 0;
-      return true;
+  /** Returns whether this refresh gets a frame. */
+  #hear(timestampMs: number): boolean {
+    const { runner } = this.#engine;
+    const { meter, settings } = runner;
+    const stamped = !Number.isNaN(timestampMs) && this.#features.onPageTime === true;
+    const ticks = stamped ? ms(timestampMs).ticks : runner.readClock();
+    const first = stamped !== this.#stamped;
+    if (first) {
+      // Timestamps and the clock may have drifted apart, so only a span is carried across.
+      this.#refreshTicks = stamped
+        ? ticks - (runner.readClock() - runner.frameTicks)
+        : runner.frameTicks;
+      this.#frameTicks = this.#refreshTicks;
+      this.#beats = undefined;
     }
+    const intervalNs = toNumber(ticks - this.#refreshTicks);
+    // A clock may be coarser than the timestamps. One that is moved by hand may have another pace.
+    const stampedNs = this.#features.watchSetBack
+      ? Number.NaN
+      : (timestampMs - this.#timestampMs) * 1e6;
+    if (!first) meter.add(stampedNs > 0 ? Math.round(stampedNs) : intervalNs, this.#workNs);
+    this.#stamped = stamped;
+    this.#refreshTicks = ticks;
+    this.#timestampMs = timestampMs;
+
+    const refreshNs = meter.periodNs || Math.max(intervalNs, 1);
+    // Counted by time, since a slow frame hides the refreshes that it spans.
+    this.#engine.refreshesSinceFrame += Math.max(Math.round(intervalNs / refreshNs), 1);
+    if (meter.asksForIdleRefresh(settings.vsyncCount > 1)) return false;
+    if (settings.pace !== undefined)
+      return this.#isNearestToBeat(settings.pace, refreshNs, intervalNs < 0);
+    this.#beats = undefined;
+    return this.#engine.refreshesSinceFrame >= settings.vsyncCount;
+  }
+
+  #isNearestToBeat(pace: Cadence, refreshNs: number, wentBack: boolean): boolean {
+    const ticks = this.#refreshTicks;
+    // From the latest frame, so that changing the rate again and again cannot hold frames up.
+    if (!this.#beats?.follows(pace)) this.#beats = new BeatCursor(pace, this.#frameTicks);
+    const beats = this.#beats;
     const lateNs = Number(ticks - beats.nextTicks);
-    const due = -lateNs <= refreshNs * (this.#wasLate ? 0.5 - TIE : 0.5 + TIE);
+    const due = wentBack || -lateNs <= refreshNs * (this.#wasLate ? 0.5 - TIE : 0.5 + TIE);
     if (due) {
       this.#wasLate = lateNs > 0;
       beats.advance();
     }
     // After a stall, on a slower screen or when time went back, beats count from this refresh.
-    if (beats.nextTicks <= ticks || intervalNs < 0) {
-      this.#beats = new BeatCursor(beats.cadence, ticks);
-    }
+    if (beats.nextTicks <= ticks || wentBack) this.#beats = new BeatCursor(pace, ticks);
     return due;
   }
 }

@@ -23,10 +23,28 @@ export function callable(screen: FrameScreen): FrameScreen {
   return (screen.request === globalThis.requestAnimationFrame && pageScreen()) || screen;
 }
 
-export function checkScreen(value: unknown): void {
+export function checkScreen(value: unknown): FrameScreen | null {
   const screen = value as Partial<FrameScreen> | null | undefined;
-  if (screen === null) return;
+  if (screen === null) return null;
   if (typeof screen?.request !== 'function' || typeof screen.cancel !== 'function') {
     throw wrongType('screen', 'null, or an object with request() and cancel()', value);
   }
+  return screen as FrameScreen;
+}
+
+let watchedDocument: Document | undefined;
+let visibilityChanges = 0;
+
+function countVisibilityChange(): void {
+  visibilityChanges++;
+}
+
+/** How often the page has been hidden or shown. All loops share a listener, so none is kept alive. */
+export function countVisibilityChanges(): number {
+  const { document } = globalThis;
+  if (document !== watchedDocument) {
+    watchedDocument = document;
+    document?.addEventListener?.('visibilitychange', countVisibilityChange);
+  }
+  return visibilityChanges;
 }

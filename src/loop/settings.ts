@@ -5,14 +5,15 @@ import {
   outOfRange,
   wrongType,
 } from '../check/arguments.ts';
-import { SHORTEST_BEAT_TICKS } from '../clock/beat-cursor.ts';
+import { isSameCadence, SHORTEST_BEAT_TICKS } from '../clock/beat-cursor.ts';
 import { type Clock, PRECISIONS, type Precision } from '../clock/clock.ts';
-import { clockOrDefault } from '../clock/features.ts';
+import { featuresOf } from '../clock/features.ts';
 import { checkScale } from '../clock/scale.ts';
 import type { Cadence } from '../time/cadence.ts';
 import type { GameTime } from '../time/game-time.ts';
 import { cadenceOf, hz, type Period, Rate } from '../time/rate.ts';
 import { checkMaxDelta } from '../timers/timer.ts';
+import { type Follow, FollowedTime } from './follow.ts';
 import type { GameLoopOptions, Smoothing } from './options.ts';
 import { checkScreen, type FrameScreen, pageScreen } from './screen.ts';
 
@@ -25,30 +26,67 @@ const DEFAULT_STEP = /* @__PURE__ */ hz(60);
 const LOWEST_FPS = 1e-6;
 const HIGHEST_FPS = 1e6;
 const HIGHEST_VSYNC_COUNT = 4;
+const WHILE_FOLLOWING = 'while the loop follows a clock';
 
-/** What the user has set. */
-export interface Choices {
-  readonly fixedStep: Period;
-  readonly timeScale: number;
-  readonly maxDelta: GameTime | null;
-  readonly maxSteps: number;
-  readonly targetFps: number | Rate | null;
-  readonly vsyncCount: number;
-  readonly captureStep: Period | null;
-  readonly smoothing: Smoothing;
-  readonly precision: Precision;
-  readonly screen: FrameScreen | null;
-  readonly paused: boolean;
+type SettingName =
+  | 'fixedStep'
+  | 'timeScale'
+  | 'maxDelta'
+  | 'maxSteps'
+  | 'targetFps'
+  | 'vsyncCount'
+  | 'captureStep'
+  | 'smoothing'
+  | 'precision'
+  | 'screen'
+  | 'follow';
+
+/** What a user can write. */
+export type SettingOptions = Pick<GameLoopOptions, SettingName> & { readonly paused?: boolean };
+
+/** The settings among a loop's options. Its other fields are the game's own, even a `paused`. */
+export function settingsOf(options: GameLoopOptions, clock: Clock): Settings {
+  const {
+    fixedStep = DEFAULT_STEP,
+    timeScale = 1,
+    maxDelta,
+    maxSteps = Infinity,
+    targetFps,
+    vsyncCount = 0,
+    captureStep,
+    smoothing = 'none',
+    precision = 'balanced',
+    screen = options.clock === undefined ? pageScreen() : null,
+    follow,
+  } = options;
+  const limits = { maxDelta, maxSteps, targetFps, vsyncCount };
+  return new Settings(
+    { fixedStep, timeScale, captureStep, smoothing, precision, screen, follow, ...limits },
+    clock,
+  );
 }
 
 /**
- * Checked choices, and what follows from them. A change makes a new one, so a frame keeps those it
+ * Checked settings, and what follows from them. A change makes a new one, so a frame keeps those it
  * began with, and a refused value changes nothing.
  */
 export class Settings {
-  readonly choices: Choices;
+  readonly fixedStep: Period;
+  readonly timeScale: number;
+  readonly maxDelta: GameTime | null;
+  readonly targetFps: number | Rate | null;
+  readonly captureStep: Period | null;
+  readonly follow: Follow | null;
+  readonly paused: boolean;
+  // Each frame reads the rest, which stand together to share cache lines.
+  readonly vsyncCount: number;
+  readonly maxSteps: number;
+  readonly smoothing: Smoothing;
+  readonly precision: Precision;
+  readonly screen: FrameScreen | null;
   readonly step: Cadence;
   readonly capture: Cadence | undefined;
+  readonly followed: FollowedTime | undefined;
   /** The beats that frames follow; undefined for as fast as the screen or the clock allows. */
   readonly pace: Cadence | undefined;
   /** `timeScale`, or 0 while paused. */
@@ -57,75 +95,77 @@ export class Settings {
   readonly timedBySteps: boolean;
   readonly #maxDeltaTicks: bigint;
 
-  constructor(choices: Choices, clock: Clock) {
-    const { targetFps = null, captureStep = null, screen, vsyncCount, maxSteps } = choices;
-    const maxDelta = checkMaxDelta(choices.maxDelta);
-    const smoothing = checkSmoothing(choices.smoothing);
-    checkScale(choices.timeScale, 'timeScale');
-    if (maxSteps !== Infinity) checkInteger(maxSteps, 'maxSteps', 1, MOST_STEPS);
-    checkInteger(vsyncCount, 'vsyncCount', 0, HIGHEST_VSYNC_COUNT);
-    checkChoice(choices.precision, 'precision', PRECISIONS);
-    checkScreen(screen);
-    if (targetFps === Infinity && screen === null && !isRealSource(clock)) {
+  constructor(options: SettingOptions, clock: Clock) {
+    const { targetFps = null, captureStep = null, follow = null, paused = false } = options;
+    const { fixedStep, maxSteps } = options;
+    const screen = checkScreen(options.screen);
+    if (targetFps === Infinity && screen === null && !featuresOf(clock).real) {
+      // Any other clock stands still between frames, so unlimited frames on it would never end.
       throw outOfRange('targetFps', 'finite, unless there is a screen or a real source', targetFps);
     }
-    this.choices = { ...choices, maxDelta, targetFps, captureStep, smoothing };
-    this.step = cadenceOf(choices.fixedStep, 'fixedStep', SHORTEST_BEAT_TICKS);
+    this.step = cadenceOf(fixedStep, 'fixedStep', SHORTEST_BEAT_TICKS);
+    this.fixedStep = fixedStep as Period;
+    this.timeScale = checkScale(options.timeScale, 'timeScale');
+    this.maxDelta = checkMaxDelta(options.maxDelta);
+    this.maxSteps =
+      maxSteps === Infinity ? maxSteps : checkInteger(maxSteps, 'maxSteps', 1, MOST_STEPS);
+    this.targetFps = targetFps;
+    this.vsyncCount = checkInteger(options.vsyncCount, 'vsyncCount', 0, HIGHEST_VSYNC_COUNT);
+    this.captureStep = captureStep;
     this.capture =
       captureStep === null ? undefined : cadenceOf(captureStep, 'captureStep', SHORTEST_BEAT_TICKS);
+    this.smoothing = checkSmoothing(options.smoothing);
+    this.precision = checkChoice(options.precision, 'precision', PRECISIONS);
+    this.screen = screen;
+    this.paused = paused;
+    this.followed = follow === null ? undefined : new FollowedTime(follow);
+    this.follow = this.followed?.options ?? null;
+    if (follow !== null) this.#checkForFollowing();
+
     const target = targetOf(targetFps);
     const atFixedRate = screen === null && targetFps === null;
     if (atFixedRate) this.pace = this.step;
-    else this.pace = screen !== null && vsyncCount > 0 ? undefined : target;
-    this.scale = choices.paused ? 0 : choices.timeScale;
+    else this.pace = screen !== null && this.vsyncCount > 0 ? undefined : target;
+    this.scale = paused ? 0 : this.timeScale;
     this.timedBySteps =
-      atFixedRate && this.scale === 1 && captureStep === null && smoothing === 'none';
-    this.#maxDeltaTicks = maxDelta?.ticks ?? defaultMaxDelta(this.pace?.timeOf(2n) ?? 0n);
+      atFixedRate && this.scale === 1 && captureStep === null && this.smoothing === 'none';
+    this.#maxDeltaTicks = this.maxDelta?.ticks ?? defaultMaxDelta(this.twoFramesTicks(0));
   }
 
-  /** `refreshNs` is the screen's period, or 0 if that is not known. */
+  with(change: SettingOptions, clock: Clock): Settings {
+    const next = new Settings({ ...this, ...change }, clock);
+    if (this.follow !== null && next.follow !== null && !isSameCadence(this.step, next.step)) {
+      throw outOfRange('fixedStep', `${this.fixedStep} ${WHILE_FOLLOWING}`, next.fixedStep);
+    }
+    return next;
+  }
+
+  /** Two frame periods, or 0 if not known. `refreshNs` is the screen's period, or 0. */
+  twoFramesTicks(refreshNs: number): bigint {
+    return this.pace?.timeOf(2n) ?? BigInt(Math.ceil(2 * this.vsyncCount * refreshNs));
+  }
+
   maxDeltaTicks(refreshNs: number): bigint {
-    const { maxDelta, screen, vsyncCount } = this.choices;
-    if (vsyncCount === 0 || screen === null || maxDelta !== null) return this.#maxDeltaTicks;
-    return defaultMaxDelta(BigInt(Math.ceil(2 * vsyncCount * refreshNs)));
+    if (this.vsyncCount === 0 || this.screen === null || this.maxDelta !== null) {
+      return this.#maxDeltaTicks;
+    }
+    return defaultMaxDelta(this.twoFramesTicks(refreshNs));
   }
-}
 
-export function choicesOf(options: GameLoopOptions): Choices {
-  const {
-    fixedStep = DEFAULT_STEP,
-    timeScale = 1,
-    maxDelta = null,
-    maxSteps = Infinity,
-    targetFps = null,
-    vsyncCount = 0,
-    captureStep = null,
-    smoothing = 'none',
-    precision = 'balanced',
-    screen = options.clock === undefined ? pageScreen() : null,
-  } = options;
-  return {
-    fixedStep,
-    timeScale,
-    maxDelta,
-    maxSteps,
-    targetFps,
-    vsyncCount,
-    captureStep,
-    smoothing,
-    precision,
-    screen,
-    paused: false,
-  };
+  #checkForFollowing(): void {
+    const { timeScale, smoothing, captureStep } = this;
+    if (timeScale !== 1) {
+      throw outOfRange('timeScale', `1 ${WHILE_FOLLOWING}: use follow.scale`, timeScale);
+    }
+    if (smoothing !== 'none') throw outOfRange('smoothing', `'none' ${WHILE_FOLLOWING}`, smoothing);
+    if (captureStep !== null) {
+      throw outOfRange('captureStep', `null ${WHILE_FOLLOWING}`, captureStep);
+    }
+  }
 }
 
 function defaultMaxDelta(twoFramesTicks: bigint): bigint {
   return twoFramesTicks > DEFAULT_MAX_DELTA_TICKS ? twoFramesTicks : DEFAULT_MAX_DELTA_TICKS;
-}
-
-/** Any other clock stands still between frames, so unlimited frames on it would never end. */
-function isRealSource(clock: Clock): boolean {
-  return clock === clockOrDefault(undefined) || 'raw' in clock;
 }
 
 function targetOf(targetFps: number | Rate | null): Cadence | undefined {
@@ -137,11 +177,11 @@ function targetOf(targetFps: number | Rate | null): Cadence | undefined {
   return cadenceOf(rate, 'the period of targetFps', SHORTEST_BEAT_TICKS);
 }
 
-function checkSmoothing(value: Smoothing): Smoothing {
+function checkSmoothing(value: Smoothing | undefined): Smoothing {
   if (value === 'none' || value === 'vsync') return value;
   if (typeof value !== 'object' || value === null) {
-    const refusal = typeof value === 'string' ? outOfRange : wrongType;
-    throw refusal('smoothing', "'none', 'vsync' or { average: n }", value);
+    const makeError = typeof value === 'string' ? outOfRange : wrongType;
+    throw makeError('smoothing', "'none', 'vsync' or { average: n }", value);
   }
   const average = checkInteger(value.average, 'smoothing.average', 1, LONGEST_AVERAGE);
   return Object.freeze({ average });

@@ -4,8 +4,10 @@ import type { Smoothing } from './options.ts';
 const SLACK = 0.25;
 /** by this share of a period, which is too little to see and more than the meter's error. */
 const NUDGE = 0.002;
-/** Past this many it pays or withholds whole periods. Above a half, so that it does not flap. */
+/** With more periods than this owed, a frame keeps its own length. */
 const MOST_OWED = 0.75;
+/** A frame that is not snapped grows or shrinks by at most 1 / this, to settle what is owed. */
+const SETTLING_DIVISOR = 10n;
 
 /** Moves time between frames. All that goes in has come out or is in `owedTicks`. */
 export class Smoother {
@@ -41,7 +43,7 @@ export class Smoother {
     return [...this.#recent.slice(this.#oldest), ...this.#recent.slice(0, this.#oldest)];
   }
 
-  /** `refreshNs` is the screen's period, or 0 if that is not known. */
+  /** `refreshNs` is the screen's period, or 0 if that is unknown or uneven. */
   apply(ticks: bigint, smoothing: Smoothing, refreshNs: number): bigint {
     const frames = typeof smoothing === 'string' ? 0 : smoothing.average;
     if (frames !== this.#recent.length) this.#restart(frames);
@@ -49,7 +51,7 @@ export class Smoother {
     const due = this.owedTicks + ticks;
     let paid: bigint;
     if (frames > 0) paid = this.#average(due, BigInt(frames));
-    else if (smoothing === 'vsync' && refreshNs > 0) paid = snap(ticks, due, refreshNs);
+    else if (smoothing === 'vsync') paid = snap(ticks, due, refreshNs) ?? settle(ticks, due);
     else paid = due > 0n ? due : 0n;
     this.owedTicks = due - paid;
     return paid;
@@ -77,11 +79,17 @@ export class Smoother {
   }
 }
 
-function snap(ticks: bigint, due: bigint, refreshNs: number): bigint {
-  const duePeriods = Number(due) / refreshNs;
+function snap(ticks: bigint, due: bigint, refreshNs: number): bigint | undefined {
+  if (refreshNs === 0) return undefined;
   let periods = Math.round(Number(ticks) / refreshNs);
-  const owed = duePeriods - periods;
-  if (Math.abs(owed) > MOST_OWED) periods = Math.max(Math.round(duePeriods), 0);
-  else if (Math.abs(owed) > SLACK && periods > 0) periods += Math.sign(owed) * NUDGE;
+  const owed = Number(due) / refreshNs - periods;
+  if (Math.abs(owed) > MOST_OWED) return undefined;
+  if (Math.abs(owed) > SLACK && periods > 0) periods += Math.sign(owed) * NUDGE;
   return BigInt(Math.round(periods * refreshNs));
+}
+
+function settle(ticks: bigint, due: bigint): bigint {
+  const most = ticks / SETTLING_DIVISOR;
+  if (due > ticks + most) return ticks + most;
+  return due < ticks - most ? ticks - most : due;
 }

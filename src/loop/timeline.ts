@@ -1,9 +1,10 @@
+import { outOfRange } from '../check/arguments.ts';
 import { BeatCursor } from '../clock/beat-cursor.ts';
 import { Scaler } from '../clock/scale.ts';
 import type { Cadence } from '../time/cadence.ts';
 import { UNCHECKED, UncheckedTime } from '../time/game-time.ts';
 import { toNumber } from '../time/to-number.ts';
-import type { Frame, Step } from './frame.ts';
+import type { Frame, Seek, Step } from './frame.ts';
 import { MOST_STEPS, type Settings } from './settings.ts';
 import { Smoother } from './smoother.ts';
 
@@ -14,8 +15,8 @@ const LAST_NS = 9e18;
 const HIGHEST_ALPHA = 0.999_999_999_999_999_9;
 
 /**
- * The arithmetic of frames. It reads no clock and calls nothing back. A frame is `open`, then
- * `takeStep` while `stepDue`, then `close`.
+ * The arithmetic of frames. It reads no clock and calls nothing back. A frame is `checkFrame`,
+ * `passRealTime`, `passGameTime` or `follow`, and then `takeStep` while `stepDue`.
  */
 export class Timeline {
   realTicks: bigint = 0n;
@@ -31,16 +32,12 @@ export class Timeline {
   capture: BeatCursor | undefined;
   scaler: Scaler = new Scaler();
   smoother: Smoother = new Smoother();
-  /** This frame's real delta. */
-  realDeltaNs: number = 0;
   /** What this frame has dropped: real time, and the game time of steps. */
   overrunTicks: bigint = 0n;
-  /** Game time never goes back behind where the frame began. */
+  /** The game time and the step that this frame counts from. */
   #startTicks: bigint = 0n;
   #startStepIndex: number = 0;
   #unscaledDelta: bigint = 0n;
-  #unscaledDeltaNs: number = 0;
-  #delta: bigint = 0n;
 
   constructor(steps: BeatCursor) {
     this.steps = steps;
@@ -50,74 +47,115 @@ export class Timeline {
     return this.steps.nextTicks <= this.gameTicks;
   }
 
-  /** The game time until the next step of `step`, which the next frame will take up. */
-  untilStep(step: Cadence): bigint {
-    return this.#stepsOf(step).nextTicks - this.gameTicks;
+  /** Whether real time passed in the latest frame and game time did not. */
+  get stoodStill(): boolean {
+    return this.#unscaledDelta > 0n && this.gameTicks === this.#startTicks;
+  }
+
+  get stepsInFrame(): number {
+    return this.stepIndex - this.#startStepIndex;
+  }
+
+  /** The game time of the next step, if steps are of this length. */
+  nextStepTicks(step: Cadence): bigint {
+    return this.#stepsOf(step).nextTicks;
+  }
+
+  /** Refuses a frame that would overflow, or hang if each step costs a call. Changes nothing. */
+  checkFrame(real: bigint, maxDelta: bigint, settings: Settings, callsEachStep: boolean): void {
+    const { capture, step, followed } = settings;
+    const { owedTicks } = this.smoother;
+    // An upper bound on the unscaled delta, since smoothing may pay out all it owes.
+    let reachNs = capture ? capture.seconds * 1e9 : toNumber(lesser(real, maxDelta));
+    if (owedTicks > 0n) reachNs += toNumber(owedTicks);
+    const gameNs = followed ? 0 : toNumber(this.gameTicks) + reachNs * settings.scale;
+    if (
+      gameNs > LAST_NS ||
+      toNumber(this.realTicks) + toNumber(real) > LAST_NS ||
+      toNumber(this.unscaledTicks) + reachNs > LAST_NS
+    ) {
+      throw pastTheEnd('the frame', 'lower its delta or timeScale');
+    }
+    const mostNs = (MOST_STEPS + 1) * step.seconds * 1e9;
+    if (gameNs < mostNs || !callsEachStep || settings.maxSteps <= MOST_STEPS) return;
+    if (gameNs - toNumber(this.steps.ticks) >= mostNs) throw tooManySteps();
+  }
+
+  /** Opens a frame, and moves real and unscaled time. `real` is undefined in a first frame. */
+  passRealTime(
+    real: bigint | undefined,
+    maxDelta: bigint,
+    settings: Settings,
+    refreshNs: number,
+  ): void {
+    this.frameIndex++;
+    this.steps = this.#stepsOf(settings.step);
+    this.capture = settings.capture && this.#captureOf(settings.capture);
+    this.overrunTicks = 0n;
+    this.#startTicks = this.gameTicks;
+    this.#startStepIndex = this.stepIndex;
+    if (real === undefined) {
+      this.#unscaledDelta = 0n;
+      return;
+    }
+    this.realTicks += real;
+    this.#unscaledDelta = this.capture
+      ? nextBeatOf(this.capture)
+      : this.smoother.apply(this.#clamp(real, maxDelta, settings), settings.smoothing, refreshNs);
+    this.unscaledTicks += this.#unscaledDelta;
+  }
+
+  /** Adds the scaled delta. Dropping steps never takes game time back behind `shownTicks`. */
+  passGameTime({ scale, maxSteps }: Settings, shownTicks: bigint): void {
+    const delta = this.#unscaledDelta;
+    this.gameTicks += scale === 1 ? delta : this.scaler.apply(delta, scale);
+    if (maxSteps <= MOST_STEPS) this.#dropStepsBeyond(BigInt(maxSteps), shownTicks);
   }
 
   /**
-   * Moves all times but the fixed one. `realDelta` is undefined in a first frame. `runsSteps` says
-   * that each step will cost a call. It throws before it changes anything.
+   * Takes game time to `ticks`, or waits for them. It seeks instead if the gap is wider than
+   * `widestGap`, holds more than `mostSteps`, or if its steps are not those counted from zero.
    */
-  open(
-    realDelta: bigint | undefined,
-    settings: Settings,
-    refreshNs: number,
-    runsSteps: boolean,
-  ): void {
-    const { scale, choices } = settings;
-    const real = realDelta ?? 0n;
-    const capture = this.#captureOf(settings.capture);
-    const longest = settings.maxDeltaTicks(refreshNs);
-    const cut = capture === undefined && real > longest;
-    let unscaled = cut ? longest : real;
-    if (capture !== undefined && realDelta !== undefined) {
-      unscaled = capture.nextTicks - capture.ticks;
-    }
-    const realTicks = this.realTicks + real;
-    const steps = this.#stepsOf(settings.step);
-    const realNs = toNumber(real);
-    const unscaledNs = cut || capture !== undefined ? toNumber(unscaled) : realNs;
-    const { owedTicks } = this.smoother;
-    // An upper bound, since smoothing may pay out all it owes.
-    const reachNs = owedTicks > 0n ? unscaledNs + toNumber(owedTicks) : unscaledNs;
-    const gameNs = toNumber(this.gameTicks) + reachNs * scale;
-    // Only capture mode takes unscaled time ahead of real time.
-    const unscaledEnds =
-      (capture !== undefined || this.unscaledTicks > this.realTicks) &&
-      toNumber(this.unscaledTicks) + reachNs > LAST_NS;
-    if (realTicks > LAST_TICKS || gameNs > LAST_NS || unscaledEnds) {
-      throw new RangeError('the frame would pass 285 years: lower its delta or timeScale');
-    }
-    const limited = choices.maxSteps <= MOST_STEPS;
-    const mostNs = (MOST_STEPS + 1) * steps.cadence.seconds * 1e9;
-    if (runsSteps && !limited && gameNs >= mostNs && gameNs - toNumber(steps.ticks) >= mostNs) {
-      throw tooManySteps();
-    }
-
-    this.frameIndex++;
-    this.steps = steps;
-    this.capture = capture;
-    this.realTicks = realTicks;
-    this.realDeltaNs = realNs;
+  follow(ticks: bigint, widestGap: bigint, mostSteps: number, joined: boolean): Seek | undefined {
+    const { steps, stepIndex: from } = this;
+    const { cadence } = steps;
+    const gap = ticks - this.gameTicks;
+    const due = steps.countUntil(ticks);
+    const tooFar = due > mostSteps || gap < -widestGap || (gap > widestGap && due > 0n);
+    const onGrid = steps.ticks * cadence.beats - steps.rounding === BigInt(from) * cadence.ticks;
+    // The real time that maxDelta cut is not lost to a game time that is read from a clock.
     this.overrunTicks = 0n;
-    if (cut && !choices.paused) {
-      this.overrunTicks = real - longest;
-      this.droppedTicks += this.overrunTicks;
+    if (onGrid && !tooFar) {
+      if (gap > 0n) this.gameTicks = ticks;
+      return undefined;
     }
-    let smoothed = unscaled;
-    if (realDelta !== undefined) {
-      if (capture !== undefined) capture.advance();
-      else smoothed = this.smoother.apply(unscaled, choices.smoothing, refreshNs);
+    const to = Number(cadence.countAt(ticks));
+    this.seek(cadence, to);
+    this.gameTicks = ticks;
+    if (joined && to > from) {
+      this.droppedSteps += to - from;
+      this.overrunTicks = this.steps.ticks - cadence.timeOf(BigInt(from));
     }
-    this.#unscaledDelta = smoothed;
-    this.#unscaledDeltaNs = smoothed === unscaled ? unscaledNs : toNumber(smoothed);
-    this.unscaledTicks += smoothed;
-    this.#startTicks = this.gameTicks;
-    this.#startStepIndex = this.stepIndex;
-    this.#delta = this.scaler.apply(smoothed, scale);
-    this.gameTicks += this.#delta;
-    if (limited) this.dropStepsBeyond(BigInt(choices.maxSteps));
+    return { from, to };
+  }
+
+  seek(step: Cadence, stepIndex: number): void {
+    const steps = new BeatCursor(step, 0n);
+    steps.skip(BigInt(stepIndex));
+    if (steps.ticks > LAST_TICKS) throw outOfRange('stepIndex', 'within 285 years', stepIndex);
+    this.steps = steps;
+    this.stepIndex = stepIndex;
+    this.gameTicks = steps.ticks;
+    this.scaler = new Scaler();
+    this.#startTicks = steps.ticks;
+    this.#startStepIndex = stepIndex;
+  }
+
+  /** Prepares for `count` steps outside a frame. */
+  beginSteps(step: Cadence, count: number): void {
+    const steps = this.#stepsOf(step);
+    if (steps.timeAhead(BigInt(count)) > LAST_TICKS) throw pastTheEnd('the steps', 'lower count');
+    this.steps = steps;
   }
 
   takeStep(): Step {
@@ -132,51 +170,76 @@ export class Timeline {
     this.stepIndex += this.steps.passTo(ticks);
   }
 
-  /** Leaves at most `kept` steps due, and takes the others off the game time. */
-  dropStepsBeyond(kept: bigint): void {
-    const { steps, gameTicks } = this;
-    const due = steps.countUntil(gameTicks);
-    if (due <= kept) return;
-    const dueTicks = steps.timeAhead(due);
-    this.droppedSteps += Number(due - kept);
-    this.overrunTicks += dueTicks - steps.timeAhead(kept);
-    // After a change to a shorter step, some may lie in time that an earlier frame has shown.
-    const shown = steps.countUntil(this.#startTicks) - kept;
-    if (shown > 0n) steps.skip(shown);
-    const ticks = steps.timeAhead(kept) + gameTicks - dueTicks;
-    // The steps of a rate differ by a tick, so what was left of one may fill another.
-    const latest = steps.timeAhead(kept + 1n) - 1n;
-    if (ticks < this.#startTicks) this.gameTicks = this.#startTicks;
-    else this.gameTicks = ticks < latest ? ticks : latest;
-    this.#delta = this.gameTicks - this.#startTicks;
+  /**
+   * After a stop or an error: takes the steps beyond `shownTicks` off the game time, which ends
+   * between the two arguments. Returns how many that were.
+   */
+  cutShort(shownTicks: bigint, latestTicks: bigint): number {
+    const owed = this.steps.countUntil(shownTicks);
+    const due = this.steps.countUntil(this.gameTicks);
+    const ticks = this.#ticksWithout(due, owed);
+    this.gameTicks = greater(lesser(ticks, latestTicks), shownTicks);
+    return Number(due - owed);
   }
 
-  close(): Frame {
+  toFrame(): Frame {
     const { steps, gameTicks } = this;
     const unscaledDelta = new UncheckedTime(this.#unscaledDelta, UNCHECKED);
-    const unscaledDt = this.#unscaledDeltaNs / 1e9;
-    const same = this.#delta === this.#unscaledDelta;
+    const unscaledDt = toNumber(this.#unscaledDelta) / 1e9;
+    const deltaTicks = gameTicks - this.#startTicks;
+    const delta =
+      deltaTicks === this.#unscaledDelta
+        ? unscaledDelta
+        : new UncheckedTime(greater(deltaTicks, 0n), UNCHECKED);
     return {
       index: this.frameIndex,
       time: new UncheckedTime(gameTicks, UNCHECKED),
-      delta: same ? unscaledDelta : new UncheckedTime(this.#delta, UNCHECKED),
-      dt: same ? unscaledDt : toNumber(this.#delta) / 1e9,
+      delta,
+      dt: delta === unscaledDelta ? unscaledDt : toNumber(delta.ticks) / 1e9,
       unscaledDelta,
       unscaledDt,
       alpha: Math.min(
         toNumber(gameTicks - steps.ticks) / toNumber(steps.nextTicks - steps.ticks),
         HIGHEST_ALPHA,
       ),
-      steps: this.stepIndex - this.#startStepIndex,
+      steps: this.stepsInFrame,
     };
+  }
+
+  #clamp(real: bigint, maxDelta: bigint, settings: Settings): bigint {
+    if (real <= maxDelta) return real;
+    if (!settings.paused) {
+      this.overrunTicks = real - maxDelta;
+      this.droppedTicks += this.overrunTicks;
+    }
+    return maxDelta;
+  }
+
+  #dropStepsBeyond(kept: bigint, shownTicks: bigint): void {
+    const { steps } = this;
+    const due = steps.countUntil(this.gameTicks);
+    if (due <= kept) return;
+    this.droppedSteps += Number(due - kept);
+    this.overrunTicks += steps.timeAhead(due) - steps.timeAhead(kept);
+    // After a change to a shorter step, some may lie in time that an earlier frame has shown.
+    const shown = greater(steps.countUntil(shownTicks) - kept, 0n);
+    if (shown > 0n) steps.skip(shown);
+    this.gameTicks = greater(this.#ticksWithout(due - shown, kept), shownTicks);
+  }
+
+  /** The game time if only `kept` of the `due` steps were due, with the same part of a step over. */
+  #ticksWithout(due: bigint, kept: bigint): bigint {
+    const { steps } = this;
+    const ticks = this.gameTicks - steps.timeAhead(due) + steps.timeAhead(kept);
+    // The steps of a rate differ by a tick, so what was left of one may fill another.
+    return lesser(ticks, steps.timeAhead(kept + 1n) - 1n);
   }
 
   #stepsOf(step: Cadence): BeatCursor {
     return this.steps.follows(step) ? this.steps : new BeatCursor(step, this.steps.ticks);
   }
 
-  #captureOf(cadence: Cadence | undefined): BeatCursor | undefined {
-    if (cadence === undefined) return undefined;
+  #captureOf(cadence: Cadence): BeatCursor {
     if (this.capture?.follows(cadence)) return this.capture;
     // If now is a beat as counted from zero, keep that count: it rounds as the steps do.
     const fromZero = new BeatCursor(cadence, 0n);
@@ -184,6 +247,30 @@ export class Timeline {
     if (fromZero.ticks === this.unscaledTicks) return fromZero;
     return new BeatCursor(cadence, this.unscaledTicks);
   }
+}
+
+/** Moves on by one beat, and returns its length. */
+function nextBeatOf(beats: BeatCursor): bigint {
+  const length = beats.nextTicks - beats.ticks;
+  beats.advance();
+  return length;
+}
+
+export function lesser(a: bigint, b: bigint): bigint {
+  return a < b ? a : b;
+}
+
+export function greater(a: bigint, b: bigint): bigint {
+  return a > b ? a : b;
+}
+
+export function checkFollowedTicks(ticks: bigint): bigint {
+  if (ticks > LAST_TICKS) throw pastTheEnd('the frame', 'set follow.origin, or lower follow.scale');
+  return ticks;
+}
+
+function pastTheEnd(what: string, remedy: string): RangeError {
+  return new RangeError(`${what} would pass 285 years: ${remedy}`);
 }
 
 export function tooManySteps(): RangeError {

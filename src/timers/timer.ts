@@ -1,8 +1,8 @@
 import { checkOptions } from '../check/arguments.ts';
-import { Agenda } from '../clock/agenda.ts';
 import type { Clock, WakeOptions, Wakeup } from '../clock/clock.ts';
 import { clockOrDefault } from '../clock/features.ts';
 import { checkScale, Scaler } from '../clock/scale.ts';
+import { VirtualClock } from '../clock/virtual-clock.ts';
 import { checkTime, GameTime, ticksWithin, timeOf } from '../time/game-time.ts';
 
 /**
@@ -27,11 +27,10 @@ export interface TimerOptions {
  */
 export class Timer implements Clock {
   readonly #clock: Clock;
-  readonly #agenda: Agenda = new Agenda();
+  readonly #now: VirtualClock = new VirtualClock();
   readonly #scaler: Scaler = new Scaler();
   #scale: number;
   #maxDelta: GameTime | null;
-  #now: GameTime = GameTime.ZERO;
   #time: GameTime = GameTime.ZERO;
   #delta: GameTime = GameTime.ZERO;
   #running: boolean = true;
@@ -47,6 +46,7 @@ export class Timer implements Clock {
     this.#clock = clockOrDefault(clock);
     this.#scale = checkScale(scale, 'scale');
     this.#maxDelta = checkMaxDelta(maxDelta);
+    this.#now.declareFor(this);
   }
 
   /** The position, from zero. Writing it scrubs, and disturbs neither `now()` nor any wait. */
@@ -85,12 +85,12 @@ export class Timer implements Clock {
 
   /** The sum of its deltas, which neither looping nor writing `time` disturbs. */
   now(): GameTime {
-    return this.#now;
+    return this.#now.now();
   }
 
   /** See `Clock.wakeAt`. The callback runs in the `update()` that reaches the deadline. */
   wakeAt(deadline: GameTime, callback: () => void, options?: WakeOptions): Wakeup {
-    return this.#agenda.add(deadline, callback, options);
+    return this.#now.wakeAt(deadline, callback, options);
   }
 
   /** Time on the clock stops counting. */
@@ -124,12 +124,11 @@ export class Timer implements Clock {
     const delta = timeOf(scaled);
     const taken = this.#move(delta);
     this.#delta = taken ? delta : GameTime.ZERO;
-    if (taken) this.#now = now;
     this.#readingTicks = readingTicks;
     this.#bankedTicks = 0n;
     this.#updating = true;
     try {
-      this.#agenda.runDue(this.#now.ticks);
+      this.#now.jumpTo(taken ? now.ticks : this.#now.ticks);
     } finally {
       this.#updating = false;
     }

@@ -1,0 +1,70 @@
+// Reads and writes the fields that the snapshots of loops, timers and schedules have in common.
+
+import { checkInteger, outOfRange, wrongType } from '../check/arguments.ts';
+import { Cadence } from '../time/cadence.ts';
+import { MAX_TICKS } from '../time/game-time.ts';
+import { BeatCursor, SHORTEST_BEAT_TICKS } from './beat-cursor.ts';
+import { Scaler } from './scale.ts';
+
+/** A period of `ticks / beats`, and by how much a beat's time was rounded up, over `beats`. */
+export type Phase = readonly [ticks: string, beats: string, rounding: string];
+
+// No number has as many digits as these allow, so only damage is refused.
+const INTEGER = /^-?\d{1,400}$/;
+const REMAINDER = /^0(\.\d{1,400})?$/;
+
+export function checkVersion(state: { readonly version: 1 }): void {
+  if (typeof state !== 'object' || state === null) {
+    throw wrongType('snapshot', 'an object from snapshot(): use JSON.parse() on text', state);
+  }
+  if (state.version !== 1) throw outOfRange('snapshot.version', '1', state.version);
+}
+
+export function readTicks(
+  value: unknown,
+  name: string,
+  least: bigint = 0n,
+  most: bigint = MAX_TICKS,
+): bigint {
+  const ticks = BigInt(readText(value, name, INTEGER, 'a tick count in a string'));
+  if (ticks >= least && ticks <= most) return ticks;
+  throw outOfRange(`snapshot.${name}`, `from ${least} to ${most}`, value);
+}
+
+export function readCount(value: unknown, name: string, most: number): number {
+  return checkInteger(value, `snapshot.${name}`, 0, most);
+}
+
+export function readList(value: unknown, name: string, longest: number): unknown[] {
+  if (Array.isArray(value) && value.length <= longest) return value;
+  throw wrongType(`snapshot.${name}`, `an array of at most ${longest} items`, value);
+}
+
+export function readScaler(value: unknown): Scaler {
+  return new Scaler(readText(value, 'scaleRemainder', REMAINDER, 'a string such as "0.25"'));
+}
+
+export function phaseOf({ cadence, rounding }: BeatCursor): Phase {
+  return [String(cadence.ticks), String(cadence.beats), String(rounding)];
+}
+
+/** A cursor whose latest beat fell at `beatTicks`. */
+export function readPhase(value: unknown, name: string, beatTicks: bigint): BeatCursor {
+  const expected = '[ticks, beats, rounding] in strings, for a period of at least 1 µs';
+  const parts = readList(value, name, 3);
+  const read = (index: number): bigint => BigInt(readText(parts[index], name, INTEGER, expected));
+  const [ticks, beats, rounding] = [read(0), read(1), read(2)];
+  if (beats > 0n && ticks >= beats * SHORTEST_BEAT_TICKS && ticks <= beats * MAX_TICKS) {
+    const cadence = new Cadence(ticks, beats);
+    if (rounding >= 0n && rounding < cadence.beats) {
+      return new BeatCursor(cadence, beatTicks, rounding);
+    }
+  }
+  throw outOfRange(`snapshot.${name}`, expected, parts.join());
+}
+
+function readText(value: unknown, name: string, form: RegExp, expected: string): string {
+  if (typeof value !== 'string') throw wrongType(`snapshot.${name}`, expected, value);
+  if (!form.test(value)) throw outOfRange(`snapshot.${name}`, expected, value);
+  return value;
+}
