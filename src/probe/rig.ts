@@ -6,8 +6,8 @@ import { timeoutAlarm } from '../wake/alarms.ts';
 import type { ProbeReport } from './report.ts';
 
 /**
- * Reads a clock `reads` times, and keeps the readings if it is given an array for them. Returns the
- * last, so that the engine cannot drop the reads as unused.
+ * Reads a clock `reads` times, and keeps the readings if it is given an array for them. Otherwise it
+ * returns the last, so that the engine cannot drop the reads as unused.
  */
 export type ReadLoop = (read: () => unknown, reads: number, readings?: BigInt64Array) => unknown;
 
@@ -54,10 +54,9 @@ export function machineRig(reference: ProbeReport['reference'], signal?: AbortSi
 
 export function sharedLoop(read: () => unknown, reads: number, readings?: BigInt64Array): unknown {
   let reading: unknown;
-  for (let index = 0; index < reads; index++) {
-    reading = read();
-    if (readings !== undefined) readings[index] = reading as bigint;
-  }
+  // Two loops, because one with the choice inside it measures a native read 4 ns too high.
+  if (readings === undefined) for (let left = reads; left > 0; left--) reading = read();
+  else for (let index = 0; index < reads; index++) readings[index] = read() as bigint;
   return reading;
 }
 
@@ -70,10 +69,8 @@ let compiledLoops = 0;
 function compileLoop(): ReadLoop {
   // The number makes each text different, as the engine shares one function among equal texts.
   const body = `let reading;
-    for (let index = 0; index < reads; index++) {
-      reading = read();
-      if (readings !== undefined) readings[index] = reading;
-    }
+    if (readings === undefined) while (reads-- > 0) reading = read();
+    else for (let index = 0; index < reads; index++) readings[index] = read();
     return reading; // ${compiledLoops++}`;
   try {
     return new Function('read', 'reads', 'readings', body) as ReadLoop;
