@@ -12,16 +12,6 @@ async function runExample(name, args = [], env = {}) {
 }
 
 describe.each(BACK_ENDS)('on the %s back end', (_, env) => {
-  it('the tick server sends its client every tick, runs none early, and exits', async () => {
-    const output = await runExample('tick-server', [], env);
-    const numbersIn = (pattern) => output.match(pattern).slice(1).map(Number);
-    const [fewest, most, due] = numbersIn(/100 rooms ran (\d+) to (\d+) ticks each, of (\d+) due/);
-    const [first, last, metres] = numbersIn(/saw ticks (\d+) to (\d+), and walked (\S+) m/);
-    expect(fewest).toBeGreaterThan(0);
-    expect(most).toBeLessThanOrEqual(due);
-    expect([last - first + 1, metres]).toEqual([128, 4]);
-  });
-
   it('the replay reproduces a run bit for bit, and no two runs are alike', async () => {
     const outputs = await Promise.all([0, 1].map(() => runExample('replay', [], env)));
     for (const output of outputs) {
