@@ -9,6 +9,7 @@
         "native/bindings/reader.cc",
         "native/bindings/thread_alarm.cc",
         "native/cpu_source.cc",
+        "native/priority_holds.cc",
         "native/source.cc",
         "native/waker.cc"
       ],
@@ -54,6 +55,7 @@
           "sources": [
             "native/windows/cores.cc",
             "native/windows/direct_alarm.cc",
+            "native/windows/priority.cc",
             "native/windows/sources.cc",
             "native/windows/thread.cc",
             "native/windows/timer.cc",

@@ -3,12 +3,16 @@
 #include <napi.h>
 
 #include <memory>
+#include <string>
+#include <utility>
 
 #include "bindings/arguments.h"
 #include "bindings/bind_alarm.h"
 #include "bindings/bind_source.h"
+#include "bindings/closable.h"
 #include "cpu_source.h"
 #include "os_timer.h"
+#include "priority_holds.h"
 #include "spin.h"
 #include "timer_resolution.h"
 
@@ -16,7 +20,7 @@ namespace tickwright {
 namespace {
 
 // The loader takes no file without this. Raise the number when an export changes.
-constexpr const char* kInterface = "tickwright 2";
+constexpr const char* kInterface = "tickwright 3";
 
 void Block(const Napi::CallbackInfo& call) {
   if (const auto delay_ns = DelayArgument(call)) BlockFor(*delay_ns);
@@ -40,6 +44,20 @@ Napi::Value HoldResolution(const Napi::CallbackInfo& call) {
 
 Napi::Value CountResolutionHolders(const Napi::CallbackInfo& call) {
   return Napi::Number::New(call.Env(), TimerResolutionHolders());
+}
+
+// Returns the function that ends the hold, or the reason for a refusal.
+Napi::Value HoldPriority(const Napi::CallbackInfo& call) {
+  const Napi::Env env = call.Env();
+  const std::string level = call[0].IsString() ? call[0].As<Napi::String>().Utf8Value() : "";
+  if (level != "high" && level != "realtime") {
+    return Throw<Napi::TypeError>(env, "level must be 'high' or 'realtime'");
+  }
+  auto requested = PriorityHold::Request(level == "high" ? Priority::kHigh : Priority::kRealtime);
+  if (!requested.value) return Napi::String::New(env, requested.reason);
+  const auto hold = Closable<PriorityHold>::Open(env, std::move(requested.value));
+  return Napi::Function::New(env,
+                             [hold](const Napi::CallbackInfo& inner) { hold->Close(inner.Env()); });
 }
 
 Napi::Value Cores(const Napi::CallbackInfo& call) {
@@ -71,6 +89,7 @@ Napi::Object Initialize(Napi::Env env, Napi::Object exports) {
   exports.Set("spin", Napi::Function::New<Spin>(env));
   exports.Set("holdTimerResolution", Napi::Function::New<HoldResolution>(env));
   exports.Set("timerResolutionHolders", Napi::Function::New<CountResolutionHolders>(env));
+  exports.Set("holdPriority", Napi::Function::New<HoldPriority>(env));
   exports.Set("listCores", Napi::Function::New<Cores>(env));
   exports.Set("sampleCore", Napi::Function::New<SampleCore>(env));
   return exports;

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <memory>
+
 #include "outcome.h"
 #include "pinned.h"
+#include "priority.h"
 
 namespace tickwright {
 
@@ -9,6 +12,9 @@ namespace tickwright {
 class Thread : Pinned {
  public:
   virtual ~Thread() = default;
+
+  // For use by the thread that started this one, and no longer than this object lives.
+  virtual std::unique_ptr<PriorityControl> ControlPriority() = 0;
 };
 
 using ThreadBody = void (*)(void* argument);

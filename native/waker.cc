@@ -9,6 +9,7 @@ Outcome<Waker> Waker::Start(std::unique_ptr<OsTimer> timer, Notify notify, void*
   Outcome<Thread> thread = StartThread(Run, waker.get());
   if (!thread.value) return {nullptr, thread.reason};
   waker->thread_ = std::move(thread.value);
+  waker->priority_->AddHelper(*waker->thread_);
   return {std::move(waker), ""};
 }
 
@@ -16,6 +17,8 @@ Waker::Waker(std::unique_ptr<OsTimer> timer, Notify notify, void* context)
     : timer_(std::move(timer)), notify_(notify), context_(context) {}
 
 Waker::~Waker() {
+  if (!thread_) return;
+  priority_->RemoveHelper(*thread_);
   // The timer itself wakes the thread, so stopping needs no second handle.
   stopping_.store(true);
   timer_->Arm(1);

@@ -5,12 +5,14 @@
 #include <string>
 
 #include "os_timer.h"
+#include "priority_holds.h"
 #include "thread.h"
 
 namespace tickwright {
 
 // A timer, and a helper thread that calls `notify` each time it fires. Once the destructor has
-// returned, the thread is gone and `notify` is never called again.
+// returned, the thread is gone and `notify` is never called again. The helper follows the priority
+// holds of the thread that starts it, which must also destroy it.
 class Waker : Pinned {
  public:
   // If the timer breaks, the last call has `failed` set, and failure() then gives the reason.
@@ -32,6 +34,7 @@ class Waker : Pinned {
   void* context_;
   std::string failure_;
   std::atomic<bool> stopping_{false};
+  std::shared_ptr<PriorityHolds> priority_ = PriorityHolds::OfThisThread();
   std::unique_ptr<Thread> thread_;
 };
 

@@ -5,6 +5,7 @@ export * from './follow/index.ts';
 export { type Diagnostics, diagnostics, type Machine } from './host/host.ts';
 export type { SourceName } from './host/reader.ts';
 export * from './loop/index.ts';
+export { type PriorityLevel, requestPriority, type ThreadPriority } from './platform/priority.ts';
 export { requestTimerResolution, type TimerResolution } from './platform/timer-resolution.ts';
 export * from './probe/index.ts';
 export * from './record/index.ts';

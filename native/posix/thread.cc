@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "failure.h"
-#include "scheduling.h"
+#include "helper_priority.h"
 
 namespace tickwright {
 namespace {
@@ -21,7 +21,7 @@ class PosixThread final : public Thread {
     pthread_sigmask(SIG_SETMASK, &all, &previous);
     pthread_attr_t attributes{};
     pthread_attr_init(&attributes);
-    RaiseNewThread(attributes);
+    RaiseNewHelper(attributes);
     error_ = pthread_create(&handle_, &attributes, Run, this);
     pthread_attr_destroy(&attributes);
     pthread_sigmask(SIG_SETMASK, &previous, nullptr);
@@ -30,6 +30,8 @@ class PosixThread final : public Thread {
   ~PosixThread() override {
     if (error_ == 0) pthread_join(handle_, nullptr);
   }
+
+  std::unique_ptr<PriorityControl> ControlPriority() override { return ControlHelper(handle_); }
 
   [[nodiscard]] int error() const { return error_; }
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "handle.h"
+#include "helper_priority.h"
 
 namespace tickwright {
 namespace {
@@ -11,11 +12,15 @@ class WindowsThread final : public Thread {
  public:
   WindowsThread(ThreadBody body, void* argument)
       : body_(body), argument_(argument), handle_(CreateThread(nullptr, 0, Run, this, 0, nullptr)) {
-    if (started()) SetThreadPriority(handle_.get(), THREAD_PRIORITY_TIME_CRITICAL);
+    if (started()) RaiseNewHelper(handle_.get());
   }
 
   ~WindowsThread() override {
     if (started()) WaitForSingleObject(handle_.get(), INFINITE);
+  }
+
+  std::unique_ptr<PriorityControl> ControlPriority() override {
+    return ControlHelper(handle_.get());
   }
 
   [[nodiscard]] bool started() const { return handle_.get() != nullptr; }

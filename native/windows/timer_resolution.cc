@@ -5,6 +5,7 @@
 #include <mmsystem.h>
 
 #include "../pure/resolution_count.h"
+#include "handle.h"
 
 namespace tickwright {
 namespace {
@@ -15,12 +16,9 @@ constexpr ULONG kIgnoreTimerResolution = 4;
 // GetProcessInformation or SetProcessInformation, looked up by name: Wine 8 lacks the first, and
 // ends a process that calls it.
 bool CallWithThrottling(const char* name, PROCESS_POWER_THROTTLING_STATE& state) {
-  using Call = decltype(&SetProcessInformation);
-  // By way of void (*)(), which compilers take to mean that the change of type is meant.
-  const auto found =
-      reinterpret_cast<void (*)()>(GetProcAddress(GetModuleHandleW(L"kernel32.dll"), name));
-  if (found == nullptr) return false;
-  const auto call = reinterpret_cast<Call>(found);
+  const auto call =
+      FindFunction<decltype(SetProcessInformation)>(GetModuleHandleW(L"kernel32.dll"), name);
+  if (call == nullptr) return false;
   return call(GetCurrentProcess(), ProcessPowerThrottling, &state, sizeof state) != 0;
 }
 

@@ -14,7 +14,7 @@ export function buildWithPrebuildify(target: Target, scratch: string): void {
 
   const flags = [...codeFlags(target), `-I${resolve(NODE_API_HEADERS)}`].join(' ');
   const exported = resolve('scripts/prebuilds/linux-exports.map');
-  const args = ['--napi', '--arch', target.arch, `--tag-libc=${target.libc}`];
+  const args = ['--napi', '--arch', target.arch];
   execFileSync(resolve('node_modules/.bin/prebuildify'), args, {
     cwd: scratch,
     env: {
@@ -30,5 +30,5 @@ export function buildWithPrebuildify(target: Target, scratch: string): void {
     stdio: 'pipe',
     encoding: 'utf8',
   });
-  cpSync(join(scratch, prebuildPath(target)), prebuildPath(target));
+  cpSync(join(scratch, `prebuilds/linux-${target.arch}/tickwright.node`), prebuildPath(target));
 }

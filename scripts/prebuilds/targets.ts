@@ -17,7 +17,11 @@ export const TARGETS: readonly Target[] = [
   { platform: 'darwin', arch: 'arm64', triple: 'aarch64-macos.11.0' },
 ];
 
-/** Where node-gyp-build looks for it, from the package's root. */
+/**
+ * From the package's root. These are the only names that @electron/rebuild takes. They have no tag
+ * for glibc, but node-gyp-build prefers the name with more tags, so musl still gets its own file.
+ */
 export function prebuildPath({ platform, arch, libc }: Target): string {
-  return `prebuilds/${platform}-${arch}/tickwright${libc ? `.${libc}` : ''}.node`;
+  const tags = `${arch === 'arm64' ? '.armv8' : ''}${libc === 'musl' ? '.musl' : ''}`;
+  return `prebuilds/${platform}-${arch}/node.napi${tags}.node`;
 }

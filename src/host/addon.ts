@@ -47,12 +47,14 @@ export interface Addon {
   /** Returns the way to release it, or null if it was not granted. */
   readonly holdTimerResolution: (periodMs: number) => (() => void) | null;
   readonly timerResolutionHolders: () => number;
+  /** Returns the way to release it, or the reason for a refusal. */
+  readonly holdPriority: (level: 'high' | 'realtime') => (() => void) | string;
   /** Empty where threads cannot be pinned. */
   readonly listCores: () => number[];
   readonly sampleCore: (core: number) => CoreSample | null;
 }
 
-export const ADDON_INTERFACE = 'tickwright 2';
+export const ADDON_INTERFACE = 'tickwright 3';
 
 export type LoadedAddon =
   | { readonly addon: Addon; readonly path: string; readonly reason?: undefined }

@@ -14,10 +14,13 @@ export function loadAddon(): LoadedAddon {
   try {
     if (process.env.TICKWRIGHT_NATIVE === '0') return { reason: 'TICKWRIGHT_NATIVE is 0' };
     const locator: { path(root: string): string } = require('node-gyp-build/node-gyp-build.js');
-    const path = locator.path(`${__dirname}/../..`);
+    // File tracers such as @vercel/nft cannot follow the locator, but copy a folder named like this.
+    const prebuilds = `${__dirname}/../../prebuilds`;
+    const path = locator.path(`${prebuilds}/..`);
     // Half a millisecond quicker than require().
     const loaded = { exports: {} as Addon };
-    process.dlopen(loaded, path);
+    // Windows loads a path of over 260 characters only in this form.
+    process.dlopen(loaded, require('node:path').toNamespacedPath(path));
     const addon = loaded.exports;
     // The locator takes any file with the right tags, so it may be another package's.
     if (addon.interface === ADDON_INTERFACE) return { addon, path };

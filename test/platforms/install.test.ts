@@ -7,7 +7,7 @@ import { emptyFolder, installProject, PACKAGE, pack } from './consumer.ts';
 import { jsonOf, outputOf } from './execute.ts';
 import { expectPlayed, onAddonIn, onFallback } from './expect-played.ts';
 
-const PREBUILD = 'prebuilds/linux-x64/tickwright.glibc.node';
+const PREBUILD = 'prebuilds/linux-x64/node.napi.node';
 const NO_COMPILER = { CC: '/no/such/cc', CXX: '/no/such/c++' };
 /** For compiling, or for installing every development dependency, on a busy machine. */
 const SLOW = { timeout: 600_000 };
@@ -83,7 +83,7 @@ describe('with a wrong file for a prebuild', () => {
     ],
     [
       "another processor's",
-      (path) => copyFileSync(PREBUILD.replace('x64', 'arm64'), path),
+      (path) => copyFileSync('prebuilds/linux-arm64/node.napi.armv8.node', path),
       /did not load/,
     ],
   ])('installs, and falls back from %s with the cause', async (_, replace, cause) => {

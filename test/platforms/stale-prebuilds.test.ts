@@ -36,8 +36,8 @@ it.each([
   ['a new source file', 'native/new.cc', edit],
   ['an edited binding.gyp', 'binding.gyp', edit],
   ['edited flags', 'scripts/prebuilds/compiler.ts', edit],
-  ['an altered prebuild', 'prebuilds/win32-x64/tickwright.node', edit],
-  ['a missing prebuild', 'prebuilds/darwin-arm64/tickwright.node', rmSync],
+  ['an altered prebuild', 'prebuilds/win32-x64/node.napi.node', edit],
+  ['a missing prebuild', 'prebuilds/darwin-arm64/node.napi.armv8.node', rmSync],
   [
     'another version',
     'node-addon-api',

@@ -2,7 +2,8 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { tool } from '../../scripts/tools/tool.ts';
 import { wineSettings } from '../../scripts/tools/wine.ts';
 import { CLI, installProject, pack } from './consumer.ts';
-import { jsonOf, succeed } from './execute.ts';
+import { jsonOf } from './execute.ts';
+import { traceUnderWine } from './wine-trace.ts';
 
 let cwd;
 let node;
@@ -21,12 +22,7 @@ it("measures timeGetTime's step with and without a raised resolution", async () 
 describe('the timer resolution, under Wine', () => {
   let run;
   beforeAll(async () => {
-    // Wine's own trace of the two calls, so that the package's count is not the only witness.
-    const traced = ['/v', 'RelayInclude', '/d', 'timeBeginPeriod;timeEndPeriod', '/f'];
-    const env = wineSettings();
-    await succeed([tool('wine'), 'reg', 'add', 'HKCU\\Software\\Wine\\Debug', ...traced], { env });
-    const command = [...node, 'hold-timer-resolution.cjs'];
-    run = await succeed(command, { cwd, env: { ...env, WINEDEBUG: '-all,+relay' } });
+    run = await traceUnderWine(['hold-timer-resolution.cjs'], { cwd });
   });
 
   it('is held until the last holder lets go, however a worker ends', () => {

@@ -26,6 +26,9 @@ it('refuses wrong names and callbacks', () => {
     expect(() => addon.openSource(value)).toThrow('name must be a string');
     expect(() => addon.createAlarm(value)).toThrow('callback must be a function');
   }
+  for (const value of [...WRONG_TYPES, 1, '', 'low']) {
+    expect(() => addon.holdPriority(value)).toThrow('level must be');
+  }
   for (const value of [null, 0, 'true', {}]) {
     expect(() => addon.createAlarm(() => {}, value)).toThrow('direct must be a boolean');
   }

@@ -8,7 +8,13 @@ const folder = mkdtempSync(join(tmpdir(), 'tickwright-sanitizers-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 const os = `native/${process.platform === 'darwin' ? 'mac' : 'linux'}`;
-const WAKER = ['native/waker.cc', 'native/posix/thread.cc', `${os}/timer.cc`, `${os}/priority.cc`];
+const WAKER = [
+  'native/waker.cc',
+  'native/priority_holds.cc',
+  'native/posix/thread.cc',
+  `${os}/timer.cc`,
+  `${os}/priority.cc`,
+];
 
 it.each([
   ['counters', 'address,undefined', []],

@@ -1,0 +1,82 @@
+#include "priority_holds.h"
+
+#include <algorithm>
+
+namespace tickwright {
+namespace {
+
+// A plain pointer, because a thread-local destructor could run after the addon has been unloaded.
+thread_local PriorityHolds* of_this_thread = nullptr;
+
+void SetOrRestore(PriorityControl& control, Priority priority) {
+  // Better too low than left real-time, if a privilege has been dropped since the level was
+  // granted.
+  if (!control.Set(priority).empty()) control.Set(Priority::kNormal);
+}
+
+}  // namespace
+
+std::shared_ptr<PriorityHolds> PriorityHolds::OfThisThread() {
+  if (of_this_thread != nullptr) return of_this_thread->shared_from_this();
+  auto holds = std::make_shared<PriorityHolds>(ControlThisThread);
+  of_this_thread = holds.get();
+  return holds;
+}
+
+PriorityHolds::~PriorityHolds() {
+  if (of_this_thread == this) of_this_thread = nullptr;
+}
+
+std::string PriorityHolds::Acquire(Priority priority) {
+  if (CountOf(priority) == 0) {
+    if (!control_) control_ = control_thread_();
+    // Tried even under a higher hold, which may end first: each level has its own privilege.
+    std::string refusal = control_->Set(priority);
+    if (!refusal.empty()) {
+      if (Highest() == Priority::kNormal) control_.reset();
+      return refusal;
+    }
+  }
+  if (++CountOf(priority) == 1) Apply();
+  return "";
+}
+
+void PriorityHolds::Release(Priority priority) {
+  if (--CountOf(priority) == 0) Apply();
+}
+
+void PriorityHolds::AddHelper(Thread& helper) {
+  helpers_.push_back({&helper, nullptr});
+  if (Highest() != Priority::kNormal) ApplyTo(helpers_.back());
+}
+
+void PriorityHolds::RemoveHelper(const Thread& helper) {
+  helpers_.erase(std::find_if(helpers_.begin(), helpers_.end(),
+                              [&helper](const Helper& each) { return each.thread == &helper; }));
+}
+
+Priority PriorityHolds::Highest() const {
+  if (realtime_ > 0) return Priority::kRealtime;
+  return high_ > 0 ? Priority::kHigh : Priority::kNormal;
+}
+
+void PriorityHolds::Apply() {
+  for (Helper& helper : helpers_) ApplyTo(helper);
+  SetOrRestore(*control_, Highest());
+  if (Highest() == Priority::kNormal) control_.reset();
+}
+
+void PriorityHolds::ApplyTo(Helper& helper) const {
+  if (!helper.control) helper.control = helper.thread->ControlPriority();
+  SetOrRestore(*helper.control, Highest());
+  if (Highest() == Priority::kNormal) helper.control.reset();
+}
+
+Outcome<PriorityHold> PriorityHold::Request(Priority priority) {
+  std::shared_ptr<PriorityHolds> holds = PriorityHolds::OfThisThread();
+  std::string refusal = holds->Acquire(priority);
+  if (!refusal.empty()) return {nullptr, std::move(refusal)};
+  return {std::make_unique<PriorityHold>(std::move(holds), priority), ""};
+}
+
+}  // namespace tickwright

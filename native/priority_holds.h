@@ -1,0 +1,68 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "outcome.h"
+#include "priority.h"
+#include "thread.h"
+
+namespace tickwright {
+
+// Keeps a thread, and the helper threads that wake it, at the highest priority that anyone holds.
+// For use on that thread only.
+class PriorityHolds : Pinned, public std::enable_shared_from_this<PriorityHolds> {
+ public:
+  using ControlThread = std::unique_ptr<PriorityControl> (*)();
+
+  // The same for every copy of the package on this thread. It lives as long as someone shares it.
+  static std::shared_ptr<PriorityHolds> OfThisThread();
+
+  explicit PriorityHolds(ControlThread control_thread) : control_thread_(control_thread) {}
+  ~PriorityHolds();
+
+  // Empty on success, and only then to be released. Otherwise the reason.
+  std::string Acquire(Priority priority);
+  void Release(Priority priority);
+
+  // A helper must be removed before it is destroyed.
+  void AddHelper(Thread& helper);
+  void RemoveHelper(const Thread& helper);
+
+ private:
+  struct Helper {
+    Thread* thread;
+    // Null while nothing is held, like control_.
+    std::unique_ptr<PriorityControl> control;
+  };
+
+  int& CountOf(Priority priority) { return priority == Priority::kHigh ? high_ : realtime_; }
+  [[nodiscard]] Priority Highest() const;
+  void Apply();
+  void ApplyTo(Helper& helper) const;
+
+  ControlThread control_thread_;
+  // Null while nothing is held, so that the next hold starts from the priority of that time.
+  std::unique_ptr<PriorityControl> control_;
+  std::vector<Helper> helpers_;
+  int high_ = 0;
+  int realtime_ = 0;
+};
+
+// One granted request of the calling thread, which ends when it is destroyed.
+class PriorityHold : Pinned {
+ public:
+  static Outcome<PriorityHold> Request(Priority priority);
+
+  PriorityHold(std::shared_ptr<PriorityHolds> holds, Priority priority)
+      : holds_(std::move(holds)), priority_(priority) {}
+  ~PriorityHold() { holds_->Release(priority_); }
+
+ private:
+  std::shared_ptr<PriorityHolds> holds_;
+  Priority priority_;
+};
+
+}  // namespace tickwright
