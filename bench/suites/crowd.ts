@@ -59,14 +59,12 @@ export async function crowd(): Promise<void> {
     const ratio = medianRatio(figures(above, column), figures(below, column));
     printTarget(`${column}, ${above} / ${below}`, ratio, 'at most', most);
   };
-  printTarget(
-    'Hz held by 1,000 every',
-    median(figures('1,000 every', 'Hz held')),
-    'at least',
-    59.9,
-  );
-  compare('CPU %', '1,000 every', '1,000 setInterval', 3);
-  compare('echo µs', '1,000 every', '1,000 setInterval', 2);
+  for (const count of ['1,000', '10,000'] as const) {
+    const heldHz = median(figures(`${count} every`, 'Hz held'));
+    printTarget(`Hz held by ${count} every`, heldHz, 'at least', 59.9);
+    compare('CPU %', `${count} every`, `${count} setInterval`, 3);
+    compare('echo µs', `${count} every`, `${count} setInterval`, 2);
+  }
   compare('ns a tick', '10,000 every', '1,000 every', 2);
   compare('ns a cancel', '10,000 every', '1,000 every', 2);
 }

@@ -25,10 +25,8 @@ export class Deadline {
   }
 }
 
-export interface Survey {
-  count: number;
-  latest: number;
-}
+/** Arrays shorter than this are not worth copying to give their spare room back. */
+const SMALLEST_TRIM = 1024;
 
 /**
  * A binary heap from which any entry can be taken at once. It is sifted in arrays of plain numbers,
@@ -36,11 +34,12 @@ export interface Survey {
  */
 export class DeadlineQueue<Entry extends Deadline> {
   /** By position in the heap: approximate ticks, and the entry's slot. */
-  readonly #keys: number[] = [];
-  readonly #slots: number[] = [];
+  #keys: number[] = [];
+  #slots: number[] = [];
   /** By slot. */
-  readonly #entries: Entry[] = [];
-  readonly #positions: number[] = [];
+  #entries: Entry[] = [];
+  #positions: number[] = [];
+  #peakSize: number = 0;
 
   get first(): Entry | undefined {
     return this.#slots.length > 0 ? this.#entries[this.#slots[0] as number] : undefined;
@@ -55,6 +54,7 @@ export class DeadlineQueue<Entry extends Deadline> {
     const slot = this.#entries.push(entry) - 1;
     const key = toNumber(entry.ticks);
     entry.slot = slot;
+    if (slot > this.#peakSize) this.#peakSize = slot;
     this.#keys.push(key);
     this.#slots.push(slot);
     this.#positions.push(slot);
@@ -75,32 +75,47 @@ export class DeadlineQueue<Entry extends Deadline> {
       this.#place(this.#keys[position] as number, slot, position);
     }
     entry.slot = -1;
+    if (this.#peakSize > SMALLEST_TRIM && this.#entries.length < this.#peakSize / 4) this.#trim();
   }
 
-  /** Looks at the deadlines up to `limit`, in approximate ticks, and visits no others. */
-  surveyUpTo(limit: number): Survey {
-    const survey = { count: 0, latest: -Infinity };
-    this.#survey(0, limit, survey);
-    return survey;
+  /** Puts `later`, which is in no queue and does not precede `entry`, in the place of `entry`. */
+  replace(entry: Entry, later: Entry): void {
+    const { slot } = entry;
+    entry.slot = -1;
+    later.slot = slot;
+    this.#entries[slot] = later;
+    this.#siftUp(toNumber(later.ticks), slot, this.#sinkHole(this.#positions[slot] as number));
   }
 
-  #survey(position: number, limit: number, survey: Survey): void {
-    if (position >= this.#keys.length) return;
-    const key = this.#keys[position] as number;
-    if (key > limit) return;
-    survey.count++;
-    survey.latest = Math.max(survey.latest, key);
-    this.#survey(2 * position + 1, limit, survey);
-    this.#survey(2 * position + 2, limit, survey);
+  /** In no order. It looks at no entry beyond the limit but their neighbours in the heap. */
+  visitUpTo(limitTicks: bigint, visit: (entry: Entry) => void, position: number = 0): void {
+    if (position >= this.#slots.length) return;
+    const entry = this.#entries[this.#slots[position] as number] as Entry;
+    if (entry.ticks > limitTicks) return;
+    visit(entry);
+    this.visitUpTo(limitTicks, visit, 2 * position + 1);
+    this.visitUpTo(limitTicks, visit, 2 * position + 2);
+  }
+
+  /** V8 keeps the room of an array that optimised code has popped from. */
+  #trim(): void {
+    this.#keys = this.#keys.slice();
+    this.#slots = this.#slots.slice();
+    this.#entries = this.#entries.slice();
+    this.#positions = this.#positions.slice();
+    this.#peakSize = this.#entries.length;
   }
 
   #closeHole(from: number): void {
+    const lastKey = this.#keys.pop() as number;
+    const lastSlot = this.#slots.pop() as number;
+    if (from < this.#keys.length) this.#siftUp(lastKey, lastSlot, this.#sinkHole(from));
+  }
+
+  /** What fills a hole nearly always belongs at the bottom, so the hole sinks without asking it. */
+  #sinkHole(from: number): number {
     const keys = this.#keys;
     const slots = this.#slots;
-    const lastKey = keys.pop() as number;
-    const lastSlot = slots.pop() as number;
-    if (from === keys.length) return;
-    // The last entry nearly always belongs at the bottom, so the hole sinks without asking it.
     let hole = from;
     for (let child = 2 * hole + 1; child < keys.length; child = 2 * hole + 1) {
       const right = child + 1;
@@ -113,7 +128,7 @@ export class DeadlineQueue<Entry extends Deadline> {
       this.#place(keys[child] as number, slots[child] as number, hole);
       hole = child;
     }
-    this.#siftUp(lastKey, lastSlot, hole);
+    return hole;
   }
 
   #siftUp(key: number, slot: number, from: number): void {

@@ -1,10 +1,12 @@
-import { UNCHECKED, UncheckedTime } from '../time/game-time.ts';
+import { MAX_TICKS, UNCHECKED, UncheckedTime } from '../time/game-time.ts';
 import { type Clock, checkClock, type Precision, type WakeOptions, type Wakeup } from './clock.ts';
 
 /** A wake-up that is set again and again. It starts unset, and keeps what `unref` said. */
 export interface RecurringWakeup extends Wakeup {
   /** Replaces any earlier setting. `dueTicks` must be in the range of `GameTime`. */
   set(dueTicks: bigint): void;
+  /** Unset, but keeping the process alive as if it were set. Only a real clock has the need. */
+  suspend?(): void;
 }
 
 /** What one of this package's clocks can do beyond `Clock`. Look it up once, not at each tick. */
@@ -82,6 +84,10 @@ class WakeupSeries implements RecurringWakeup {
     const deadline = new UncheckedTime(ticks, UNCHECKED);
     this.#latest = this.#clock.wakeAt(deadline, this.#callback, this.#options);
     if (!this.#refed) this.#latest.unref();
+  }
+
+  suspend(): void {
+    if (featuresOf(this.#clock).real) this.set(MAX_TICKS);
   }
 
   cancel(): void {

@@ -1,5 +1,6 @@
 import { checkFunction, checkNumber } from '../check/arguments.ts';
 import type { Addon } from '../host/addon.ts';
+import type { Alarm } from '../host/host.ts';
 import { BRIDGE_VERSION, type Bridge, type BridgedAlarm } from '../platform/bridge.ts';
 import type { DefaultSource } from '../sources/default-source.ts';
 import { nativeAlarm } from '../wake/alarms.ts';
@@ -15,13 +16,19 @@ export function createBridge(addon: Addon | undefined, source: DefaultSource): B
   const openAlarm = (onAlarm: () => void): BridgedAlarm => {
     checkFunction(onAlarm, 'onAlarm');
     if (alarms === MOST_ALARMS) throw new RangeError(`a page has at most ${MOST_ALARMS} alarms`);
-    const alarm = nativeAlarm(addon, onAlarm);
+    let alarm: Alarm | undefined = nativeAlarm(addon, onAlarm);
     alarms++;
     return {
       api: alarm.api,
-      arm: (delayMs: number): void =>
-        alarm.arm(checkNumber(delayMs, 'delayMs', 0, LONGEST_DELAY_MS)),
-      disarm: (): void => alarm.disarm(),
+      arm: (delayMs: number): void => {
+        checkNumber(delayMs, 'delayMs', 0, LONGEST_DELAY_MS);
+        alarm ??= nativeAlarm(addon, onAlarm);
+        alarm.arm(delayMs);
+      },
+      disarm(): void {
+        alarm?.close();
+        alarm = undefined;
+      },
     };
   };
   return {

@@ -5,10 +5,13 @@ import type { Reader, SourceName } from './reader.ts';
 /** A one-shot timer that may fire early or late. It starts disarmed and unref'd. */
 export interface Alarm {
   readonly api: string;
+  /** How coarse it is: it may be this late on an idle machine. */
+  readonly stepMs?: number;
   /** Replaces any earlier setting. */
   arm(delayMs: number): void;
   keepAlive(alive: boolean): void;
-  disarm(): void;
+  /** Gives back all that it holds. It is not used again. */
+  close(): void;
 }
 
 /** The asynchronous context that a wait was set in, such as the stores of `AsyncLocalStorage`. */
@@ -21,11 +24,15 @@ export interface CallContext {
 export interface WakeHost {
   readonly now: () => GameTime;
   readonly nowMs: () => number;
-  /** Called once, at the first wait. */
+  /** Called when a first wait is set. The alarm is closed once none is left. */
   readonly createAlarm: (onAlarm: () => void) => Alarm;
   readonly nextTurn: (callback: () => void) => void;
+  /** Runs the pending promise jobs at once, where that is possible. It throws what a job throws. */
+  readonly runJobs?: (() => void) | undefined;
   /** Blocks the thread without using the CPU, where that is possible. It may return early. */
   readonly block?: ((delayMs: number) => void) | undefined;
+  /** `block` cannot keep a shorter delay than this. */
+  readonly shortestNapMs?: number | undefined;
   /** Spins without allocating, where that is possible. */
   readonly spin?: ((delayMs: number) => void) | undefined;
   readonly captureContext: () => CallContext;
@@ -77,6 +84,10 @@ export interface Backend {
 export interface Host extends Backend, WakeHost {
   /** The source that a page reads over the Electron bridge. */
   readonly openBridged?: (name: SourceName) => Reader | undefined;
+  /** Adds a listener that no other can keep from running, where the runtime has a way. */
+  readonly addAbortListener?: ((signal: AbortSignal, listener: () => void) => unknown) | undefined;
+  /** Node's own, which alone reports collections. Node 18 has no global one. */
+  readonly perfHooks?: Pick<typeof globalThis, 'PerformanceObserver' | 'performance'>;
   readonly diagnostics: () => Diagnostics;
   readonly machine: () => Machine;
 }

@@ -1,5 +1,7 @@
 import { AsyncResource } from 'node:async_hooks';
+import events from 'node:events';
 import { cpus, release } from 'node:os';
+import perfHooks from 'node:perf_hooks';
 import { reasonOf } from '../check/describe.ts';
 import type { Clock } from '../clock/clock.ts';
 import { provideDefaultClock } from '../clock/features.ts';
@@ -15,7 +17,7 @@ import {
 import { nextTurn } from '../host/next-turn.ts';
 import { unfaked } from '../host/real-timers.ts';
 import type { GameTime } from '../time/game-time.ts';
-import { nativeAlarm, timeoutAlarm } from '../wake/alarms.ts';
+import { nativeAlarm, runsOnLibuv, timeoutAlarm } from '../wake/alarms.ts';
 import { createSystemClock } from '../wake/scheduler.ts';
 import { startNodeBackend } from './load-addon.ts';
 
@@ -27,6 +29,11 @@ class NodeContext extends AsyncResource implements CallContext {
   run(callback: () => void): void {
     this.runInAsyncScope(callback);
   }
+
+  /** Asked by tools that look for open handles, such as Jest. Only the alarm is one. */
+  hasRef(): boolean {
+    return false;
+  }
 }
 
 function captureNodeContext(): CallContext {
@@ -36,6 +43,7 @@ function captureNodeContext(): CallContext {
 const { backend, source } = startNodeBackend();
 const { addon, path } = backend.loaded;
 let alarmFailure: string | undefined;
+let alarmBroke = false;
 
 /** The time on the default clock. It has the zero of `performance.now()`, and never goes back. */
 export const now: () => GameTime = source.reader.now;
@@ -49,10 +57,14 @@ const host: Host = {
   nowMs,
   createAlarm,
   nextTurn,
+  runJobs: jobRunner(),
   block: blockerFor(addon),
+  shortestNapMs: addon && addon.shortestNapNs / 1e6,
   spin: addon && ((delayMs: number): void => addon.spin(delayMs * 1e6)),
   captureContext: captureNodeContext,
   reportError,
+  perfHooks: perfHooks as unknown as typeof globalThis,
+  addAbortListener: events.addAbortListener,
   diagnostics,
   machine: describeNodeMachine,
 };
@@ -73,11 +85,27 @@ function reportError(error: unknown): void {
 
 function createAlarm(onAlarm: () => void): Alarm {
   try {
-    if (addon !== undefined) return nativeAlarm(addon, onAlarm);
+    if (addon !== undefined && !alarmBroke) {
+      alarmFailure = undefined;
+      return nativeAlarm(addon, onAlarm, runsOnLibuv(), (reason) => {
+        alarmBroke = true;
+        alarmFailure = `waits run on setTimeout (${reason})`;
+      });
+    }
   } catch (error) {
+    // A lack of descriptors or threads may pass, so the next alarm tries again.
     alarmFailure = `waits run on setTimeout (${reasonOf(error)})`;
   }
   return timeoutAlarm(onAlarm);
+}
+
+/**
+ * What Node's own timers call between two callbacks. It is deprecated as `_tickCallback`, so it is
+ * taken only where it is that very function: under --pending-deprecation it is a wrapper that warns.
+ */
+function jobRunner(): (() => void) | undefined {
+  const { _tickCallback: run } = process as { _tickCallback?: () => void };
+  return runsOnLibuv() && run?.name === 'runNextTicks' ? run : undefined;
 }
 
 function diagnostics(): Diagnostics {

@@ -16,7 +16,7 @@ import { millisecondReader } from '../sources/readers.ts';
 import type { GameTime } from '../time/game-time.ts';
 import { timeoutAlarm } from '../wake/alarms.ts';
 import { createSystemClock } from '../wake/scheduler.ts';
-import { BRIDGE_KEY, BRIDGE_VERSION, type Bridge } from './bridge.ts';
+import { BRIDGE_KEY, BRIDGE_VERSION, type Bridge, type BridgedAlarm } from './bridge.ts';
 
 const ON_PERFORMANCE = 'using performance.now()';
 
@@ -24,6 +24,7 @@ const ON_PERFORMANCE = 'using performance.now()';
 const bridge = /* @__PURE__ */ findBridge();
 const reader = /* @__PURE__ */ openPageReader();
 let alarmFailure = '';
+let bridgedAlarm: BridgedAlarm | undefined;
 
 /** The time on the default clock. It has the zero of `performance.now()`, and never goes back. */
 export const now: () => GameTime = /* @__PURE__ */ member(reader, 'now');
@@ -74,7 +75,12 @@ function reportError(error: unknown): void {
 
 function createAlarm(onAlarm: () => void): Alarm {
   try {
-    if (bridge.clock) return { ...bridge.clock.openAlarm(onAlarm), keepAlive(): void {} };
+    // A page may open only a few, and the scheduler's callback is always the same.
+    bridgedAlarm ??= bridge.clock?.openAlarm(onAlarm);
+    if (bridgedAlarm !== undefined) {
+      const { api, arm, disarm } = bridgedAlarm;
+      return { api, arm, keepAlive(): void {}, close: disarm };
+    }
   } catch (error) {
     alarmFailure = `; waits run on setTimeout (${reasonOf(error)})`;
   }

@@ -52,15 +52,24 @@ export function nativeReader(source: AddonSource): Reader {
   };
 }
 
-/** A source that needs no addon. A monotonic one holds still while its counter is behind. */
+/** A longer step back is a counter that was reset: waiting for it to catch up would freeze time. */
+const LONGEST_HOLD_SECONDS = 1;
+
+/** A source that needs no addon. A monotonic one holds still while its counter is a little behind. */
 export function counterReader(raw: () => bigint, frequency: number, monotonic: boolean): Reader {
   const ticksPerCount = BigInt(1e9 / frequency);
+  const longestHoldCounts = BigInt(frequency * LONGEST_HOLD_SECONDS);
   let latest = raw();
   // Readings start near zero, where a float still holds every tick.
   let offset = -latest * ticksPerCount;
   const readTicks = (): bigint => {
     const count = raw();
-    if (count > latest || !monotonic) latest = count;
+    if (count > latest || !monotonic) {
+      latest = count;
+    } else if (latest - count > longestHoldCounts) {
+      offset += (latest - count) * ticksPerCount;
+      latest = count;
+    }
     return (frequency === 1e9 ? latest : latest * ticksPerCount) + offset;
   };
   return {
@@ -86,9 +95,21 @@ export function millisecondReader(nowMs: () => number): Reader {
   };
 }
 
+/** The same rule for `performance.now()`, which starts again in a process made from a snapshot. */
+export function forwardOnly(readMs: () => number): () => number {
+  let latestMs = 0;
+  let shiftMs = 0;
+  return (): number => {
+    const timeMs = readMs() + shiftMs;
+    if (timeMs >= latestMs) latestMs = timeMs;
+    else if (latestMs - timeMs > LONGEST_HOLD_SECONDS * 1000) shiftMs += latestMs - timeMs;
+    return latestMs;
+  };
+}
+
 /** Undefined if the source is one of the addon's. */
 export function openScriptReader(name: string): Reader | undefined {
-  if (name === 'performance') return millisecondReader(performanceNow);
+  if (name === 'performance') return millisecondReader(forwardOnly(performanceNow));
   if (name === 'date') return counterReader(() => BigInt(dateNow()), 1000, false);
   if (name !== 'hrtime') return undefined;
   if (hrtime === undefined) throw new Error('there is no process.hrtime here');

@@ -48,7 +48,7 @@ export function openSource(name: SourceName): Reader {
 export function describeSource(name: SourceName, frequency: number | null): SourceInfo {
   const { os, arch } = host();
   const { api, wall, countsSuspend, counterBits = 64 } = CATALOG[name];
-  const wrapTicks = frequency && (2n ** BigInt(counterBits) * 1_000_000_000n) / BigInt(frequency);
+  const wrapTicks = frequency && (1_000_000_000n << BigInt(counterBits)) / BigInt(frequency);
   const whereItDepends = os === 'browser' ? null : os !== 'linux';
   return {
     name,

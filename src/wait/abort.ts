@@ -1,3 +1,8 @@
+import { host } from '../host/host.ts';
+
+/** In a page such a listener runs first, so `stopImmediatePropagation()` in another is too late. */
+const AHEAD_OF_OTHERS: AddEventListenerOptions = { capture: true, once: true };
+
 const watchersOf = new WeakMap<AbortSignal, Set<() => void>>();
 
 function notifyWatchers(this: AbortSignal): void {
@@ -13,12 +18,15 @@ export function watchAbort(signal: AbortSignal, watcher: () => void): () => void
   const watchers = watchersOf.get(signal) ?? new Set();
   if (watchers.size === 0) {
     watchersOf.set(signal, watchers);
-    signal.addEventListener('abort', notifyWatchers, { once: true });
+    const { addAbortListener } = host();
+    if (addAbortListener !== undefined) addAbortListener(signal, notifyWatchers);
+    else signal.addEventListener('abort', notifyWatchers, AHEAD_OF_OTHERS);
   }
   watchers.add(watcher);
   return (): void => {
     if (watchers.delete(watcher) && watchers.size === 0) {
-      signal.removeEventListener('abort', notifyWatchers);
+      const capture = host().addAbortListener === undefined;
+      signal.removeEventListener('abort', notifyWatchers, { capture });
     }
   };
 }

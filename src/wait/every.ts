@@ -1,7 +1,7 @@
 import { checkFunction, isThenable } from '../check/arguments.ts';
 import type { Clock } from '../clock/clock.ts';
 import type { RecurringWakeup } from '../clock/features.ts';
-import { recurringWakeupOn } from '../clock/features.ts';
+import { featuresOf, recurringWakeupOn } from '../clock/features.ts';
 import type { Period } from '../time/rate.ts';
 import { watchAbort } from './abort.ts';
 import { BeatSchedule, type Tick, type TickerOptions } from './beat-schedule.ts';
@@ -36,7 +36,7 @@ class CallbackTicker implements Ticker {
   readonly #clock: Clock;
   readonly #wakeup: RecurringWakeup;
   readonly #schedule: BeatSchedule;
-  readonly #unwatch: (() => void) | undefined;
+  readonly #unwatch: (() => void)[] | undefined;
   #stopped: boolean = false;
   #calling: boolean = false;
   #done: Promise<void> | undefined;
@@ -51,9 +51,12 @@ class CallbackTicker implements Ticker {
     this.#wakeup = recurringWakeupOn(clock, this.#tick, precision);
     if (!ref) this.unref();
     this.#stopped = signal?.aborted ?? false;
-    this.#carryOn();
-    if (signal !== undefined && !this.#stopped) {
-      this.#unwatch = watchAbort(signal, () => this.stop());
+    this.#scheduleNext();
+    const { closed } = featuresOf(clock);
+    if ((signal ?? closed) !== undefined && !this.#stopped) {
+      this.#unwatch = [signal, closed].flatMap((end) =>
+        end ? watchAbort(end, () => this.stop()) : [],
+      );
     }
   }
 
@@ -68,7 +71,7 @@ class CallbackTicker implements Ticker {
   stop(): void {
     this.#stopped = true;
     this.#wakeup.cancel();
-    this.#unwatch?.();
+    for (const unwatch of this.#unwatch ?? []) unwatch();
     if (!this.#calling) this.#resolveDone?.();
   }
 
@@ -85,7 +88,7 @@ class CallbackTicker implements Ticker {
   }
 
   readonly #tick = (): void => {
-    if (this.#schedule.exhausted) return;
+    if (this.#calling || this.#schedule.exhausted) return;
     const callback = this.#callback;
     let pending = false;
     this.#calling = true;
@@ -93,15 +96,16 @@ class CallbackTicker implements Ticker {
       const result = callback(this.#schedule.take(this.#clock.now()));
       if (isThenable(result)) {
         // A rejection stays unhandled, as it does from an async callback of setInterval.
-        void Promise.resolve(result).finally(() => this.#carryOn());
+        void Promise.resolve(result).finally(() => this.#scheduleNext());
         pending = true;
+        if (!this.#stopped) this.#wakeup.suspend?.();
       }
     } finally {
-      if (!pending) this.#carryOn();
+      if (!pending) this.#scheduleNext();
     }
   };
 
-  #carryOn(): void {
+  #scheduleNext(): void {
     this.#calling = false;
     if (this.#stopped) {
       this.#resolveDone?.();

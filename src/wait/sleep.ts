@@ -16,12 +16,18 @@ export function sleepUntil(time: GameTime, options: WaitOptions = {}): Promise<v
   return waitFor(checkTime(time, 'time'), checkWaitOptions(options));
 }
 
-export function waitFor(deadline: GameTime, settings: WaitSettings): Promise<void> {
+/** An abort of `cutShort` resolves it early. */
+export function waitFor(
+  deadline: GameTime,
+  settings: WaitSettings,
+  cutShort?: AbortSignal,
+): Promise<void> {
   const { clock, signal, precision, ref } = settings;
   if (signal?.aborted) return Promise.reject(signal.reason);
   return new Promise((resolve, reject) => {
     const wake = (): void => {
       unwatch?.();
+      unwatchCut?.();
       resolve();
     };
     const wakeup = clock.wakeAt(deadline, wake, { precision });
@@ -30,8 +36,10 @@ export function waitFor(deadline: GameTime, settings: WaitSettings): Promise<voi
       signal &&
       watchAbort(signal, () => {
         wakeup.cancel();
+        unwatchCut?.();
         reject(signal.reason);
       });
+    const unwatchCut = cutShort && watchAbort(cutShort, wake);
   });
 }
 

@@ -1,3 +1,4 @@
+import { featuresOf } from '../clock/features.ts';
 import { timeOf } from '../time/game-time.ts';
 import type { Period } from '../time/rate.ts';
 import { BeatSchedule, type Tick, type TickerOptions } from './beat-schedule.ts';
@@ -13,10 +14,11 @@ export function ticks(period: Period, options: TickerOptions = {}): AsyncIterabl
 }
 
 async function* follow(schedule: BeatSchedule, settings: WaitSettings): AsyncGenerator<Tick> {
-  for (;;) {
+  const { closed } = featuresOf(settings.clock);
+  while (!closed?.aborted) {
     schedule.advance();
-    await waitFor(timeOf(schedule.dueTicks), settings);
-    if (schedule.exhausted) return;
+    await waitFor(timeOf(schedule.dueTicks), settings, closed);
+    if (schedule.exhausted || closed?.aborted) return;
     yield schedule.take(settings.clock.now());
   }
 }

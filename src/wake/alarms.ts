@@ -2,21 +2,6 @@ import type { Addon } from '../host/addon.ts';
 import type { Alarm } from '../host/host.ts';
 import { realClearTimeout, realSetTimeout } from '../host/real-timers.ts';
 
-/** Starts the helper thread. Throws the reason if there is no timer or thread to be had. */
-export function nativeAlarm(addon: Addon, onAlarm: () => void): Alarm {
-  const { api, arm, disarm, ref, unref } = addon.createAlarm(onAlarm);
-  let alive = false;
-  return {
-    api,
-    arm: (delayMs: number): void => arm(Math.ceil(delayMs * 1e6)),
-    disarm,
-    keepAlive(keep: boolean): void {
-      if (keep !== alive) (keep ? ref : unref)();
-      alive = keep;
-    },
-  };
-}
-
 export function timeoutAlarm(onAlarm: () => void): Alarm {
   let handle: ReturnType<typeof setTimeout> | undefined;
   let alive = false;
@@ -24,18 +9,58 @@ export function timeoutAlarm(onAlarm: () => void): Alarm {
   const applyKeepAlive = (): void => void (alive ? handle?.ref?.() : handle?.unref?.());
   return {
     api: 'setTimeout',
+    stepMs: 1,
     arm(delayMs: number): void {
       realClearTimeout(handle);
       // Timers drop the fraction, and an early alarm has to be set again for a whole millisecond.
       handle = realSetTimeout(onAlarm, Math.ceil(delayMs));
       applyKeepAlive();
     },
-    disarm(): void {
-      realClearTimeout(handle);
-    },
     keepAlive(keep: boolean): void {
       alive = keep;
       applyKeepAlive();
     },
+    close(): void {
+      realClearTimeout(handle);
+    },
   };
+}
+
+/** Whether Node's own libuv runs this thread. Bun and Deno imitate it, and a renderer has Blink. */
+export function runsOnLibuv(): boolean {
+  const { versions, type } = process as { versions: object; type?: string };
+  return !('bun' in versions || 'deno' in versions || type === 'renderer' || type === 'worker');
+}
+
+/**
+ * The OS's timer. `direct` lets the event loop poll it, which spares a helper thread that would
+ * have to queue for a core too. Throws the reason if there is no timer or thread to be had. If it
+ * breaks later, it tells `onFailure` and goes on with `setTimeout`.
+ */
+export function nativeAlarm(
+  addon: Addon,
+  onAlarm: () => void,
+  direct: boolean = runsOnLibuv(),
+  onFailure?: (reason: string) => void,
+): Alarm {
+  let alive = false;
+  const { api, arm, ref, unref, close } = addon.createAlarm((failure) => {
+    if (failure !== undefined) {
+      close();
+      Object.assign(alarm, timeoutAlarm(onAlarm)).keepAlive(alive);
+      onFailure?.(failure);
+    }
+    onAlarm();
+  }, direct);
+  const alarm: Alarm = {
+    api,
+    stepMs: addon.shortestNapNs / 1e6,
+    arm: (delayMs: number): void => arm(Math.ceil(delayMs * 1e6)),
+    keepAlive(keep: boolean): void {
+      if (keep !== alive) (keep ? ref : unref)();
+      alive = keep;
+    },
+    close,
+  };
+  return alarm;
 }

@@ -6,328 +6,345 @@ import {
   type WakeOptions,
   type Wakeup,
 } from '../clock/clock.ts';
-import { Deadline, DeadlineQueue } from '../clock/deadline-queue.ts';
 import { declareFeatures, type RecurringWakeup } from '../clock/features.ts';
 import type { Alarm, CallContext, WakeHost } from '../host/host.ts';
 import type { GameTime } from '../time/game-time.ts';
 import { toNumber } from '../time/to-number.ts';
-import { ALLOWANCES, type Allowance, MOST_IDLE_READS, Pacer } from './precision.ts';
-
-/** With no budget to meet each of them, a crowd of deadlines this close shares one wake-up. */
-const CROWD_WINDOW_MS = 1;
-const SMALLEST_CROWD = 3;
-/** About what a wake-up costs. Charging it keeps a crowd from being met one deadline at a time. */
-const CROWD_WAKE_COST_MS = 0.06;
-
-/** The waits of one precision level, and when they need the thread awake. */
-export class Lane<Entry extends Deadline> {
-  readonly precision: Precision;
-  readonly pacer: Pacer;
-  readonly queue: DeadlineQueue<Entry> = new DeadlineQueue();
-
-  constructor(precision: Precision, pacer: Pacer) {
-    this.precision = precision;
-    this.pacer = pacer;
-  }
-
-  /** Infinity if nothing waits. */
-  get firstDeadlineMs(): number {
-    return this.queue.firstKey / 1e6;
-  }
-
-  /** When to wake for the first deadline alone. */
-  get firstWakeMs(): number {
-    const deadlineMs = this.firstDeadlineMs;
-    return deadlineMs - this.pacer.leadMs(deadlineMs);
-  }
-
-  /** When to wake, all deadlines considered. Call it once for each wake-up. */
-  planWakeMs(timeMs: number): number {
-    const deadlineMs = this.firstDeadlineMs;
-    if (deadlineMs === Number.POSITIVE_INFINITY) return deadlineMs;
-    const leadMs = this.pacer.leadMs(deadlineMs);
-    const crowd = this.queue.surveyUpTo((deadlineMs + CROWD_WINDOW_MS) * 1e6);
-    if (crowd.count < SMALLEST_CROWD) return deadlineMs - leadMs;
-    this.pacer.spend(timeMs, CROWD_WAKE_COST_MS);
-    return leadMs > 0 && leadMs === this.pacer.margin.ms ? deadlineMs - leadMs : crowd.latest / 1e6;
-  }
-}
-
-/** What a wait tells its scheduler. */
-export interface Registry {
-  countKeeper(change: 1 | -1): void;
-  enter(wait: Wait): void;
-  withdraw(wait: Wait): void;
-}
-
-/** A wake-up on a real clock. */
-export class Wait extends Deadline implements RecurringWakeup {
-  readonly callback: () => void;
-  readonly context: CallContext;
-  readonly lane: Lane<Wait>;
-  readonly #registry: Registry;
-  #pending: boolean = false;
-  #refed: boolean = true;
-
-  constructor(callback: () => void, context: CallContext, lane: Lane<Wait>, registry: Registry) {
-    super(0n);
-    this.callback = callback;
-    this.context = context;
-    this.lane = lane;
-    this.#registry = registry;
-  }
-
-  /** Taken from its queue to run, and neither cancelled nor set again since. */
-  get ready(): boolean {
-    return this.#pending && this.slot < 0;
-  }
-
-  set(ticks: bigint): void {
-    this.lane.queue.remove(this);
-    this.renew(ticks);
-    this.#mark(true, this.#refed);
-    this.#registry.enter(this);
-  }
-
-  /** It is about to run. */
-  finish(): void {
-    this.#mark(false, this.#refed);
-  }
-
-  cancel(): void {
-    if (!this.#pending) return;
-    this.finish();
-    this.#registry.withdraw(this);
-  }
-
-  ref(): void {
-    this.#mark(this.#pending, true);
-  }
-
-  unref(): void {
-    this.#mark(this.#pending, false);
-  }
-
-  #mark(pending: boolean, refed: boolean): void {
-    const kept = this.#pending && this.#refed;
-    this.#pending = pending;
-    this.#refed = refed;
-    if (kept !== (pending && refed)) this.#registry.countKeeper(kept ? -1 : 1);
-  }
-}
+import { Contention, Pacer } from './precision.ts';
+import { Queued, WaitQueue } from './wait-queue.ts';
 
 /** An alarm keeps its own time, which may drift from the clock's or stop during a suspend. */
 const LONGEST_ARM_MS = 5000;
 /** How long to leave a clock that has not moved since the alarm was set. */
-const STALLED_CLOCK_RETRY_MS = 1;
+const FROZEN_CLOCK_RETRY_MS = 1;
+/** With no budget to meet each of them, a crowd of deadlines this close shares one wake-up. */
+const CROWD_WINDOW_MS = 1;
+const CROWD_WINDOW_TICKS = 1_000_000n;
+const SMALLEST_CROWD = 3;
+/** About what a wake-up costs. Charging it keeps a crowd from being met one deadline at a time. */
+const CROWD_WAKE_COST_MS = 0.06;
+
+/** The waits of one precision level. */
+interface Lane {
+  readonly queue: WaitQueue<Wait>;
+  readonly pacer: Pacer;
+}
+
+/** 'ready' is taken from its queue for this pass. 'suspended' has no deadline, but is not over. */
+type WaitState = 'idle' | 'queued' | 'ready' | 'suspended';
+
+/** A wake-up on the system clock. */
+class Wait extends Queued implements RecurringWakeup {
+  state: WaitState = 'idle';
+  refed: boolean = true;
+  readonly callback: () => void;
+  readonly context: CallContext;
+  readonly lane: Lane;
+  readonly #scheduler: Scheduler;
+
+  constructor(callback: () => void, context: CallContext, lane: Lane, scheduler: Scheduler) {
+    super(0n);
+    this.callback = callback;
+    this.context = context;
+    this.lane = lane;
+    this.#scheduler = scheduler;
+  }
+
+  set(ticks: bigint): void {
+    this.#scheduler.set(this, ticks);
+  }
+
+  suspend(): void {
+    this.#scheduler.change(this, 'suspended', this.refed);
+  }
+
+  cancel(): void {
+    this.#scheduler.change(this, 'idle', this.refed);
+  }
+
+  ref(): void {
+    this.#scheduler.change(this, this.state, true);
+  }
+
+  unref(): void {
+    this.#scheduler.change(this, this.state, false);
+  }
+}
 
 /**
- * All of a thread's waits on a real clock, served by one alarm.
+ * All of a thread's waits on the system clock, served by one alarm.
  *
- * A pass takes what is due, holds the thread for the last stretch, and runs the first callback.
- * Each further callback, and then the planning of the next pass, gets an event-loop turn of its
- * own: promise jobs run in between, as with Node's timers, and I/O is polled between passes.
+ * A pass takes what is due, holds the thread until the first deadline if it may, and runs the
+ * callbacks with promise jobs in between, as Node's timers do. I/O is polled between passes.
  */
 export class Scheduler {
+  /** Of the latest alarm; null before the first wait. */
+  alarmApi: string | null = null;
   readonly #host: WakeHost;
-  readonly #lanes: readonly Lane<Wait>[];
+  readonly #lanes: readonly Lane[];
+  readonly #contention: Contention = new Contention();
+  /** Open only while something waits. */
   #alarm: Alarm | undefined;
-  /** The lane that the alarm is set for, and for when. */
-  #armedLane: Lane<Wait> | undefined;
-  #armedForMs: number = Number.POSITIVE_INFINITY;
+  /** The lane that the alarm is set for, for when, and when it was set. */
+  #armedLane: Lane | undefined;
+  #armedForMs: number = Infinity;
   #armedAtMs: number = Number.NaN;
-  #keepers: number = 0;
+  /** The waits that are not idle, and those of them that keep the process alive. */
+  #waitCount: number = 0;
+  #refCount: number = 0;
+  #closing: boolean = false;
   #inPass: boolean = false;
-  #stalled: boolean = false;
+  #clockFrozen: boolean = false;
   /** This pass's waits, and the next of them to run. */
   #ready: Wait[] = [];
   #nextReady: number = 0;
 
-  constructor(host: WakeHost, allowanceOf: (precision: Precision) => Allowance) {
+  constructor(host: WakeHost) {
     this.#host = host;
-    this.#lanes = PRECISIONS.map((level) => new Lane(level, new Pacer(host, allowanceOf(level))));
-  }
-
-  /** Null before the first wait. */
-  get alarmApi(): string | null {
-    return this.#alarm?.api ?? null;
-  }
-
-  wakeAt(deadline: GameTime, callback: () => void, options?: WakeOptions): Wakeup {
-    const wait = this.createWait(callback, checkWakeArguments(deadline, callback, options));
-    wait.set(deadline.ticks);
-    return wait;
+    this.#lanes = PRECISIONS.map((precision) => ({
+      queue: new WaitQueue(),
+      pacer: new Pacer(host, precision),
+    }));
   }
 
   createWait(callback: () => void, precision: Precision): Wait {
-    this.#alarm ??= this.#host.createAlarm(this.#onAlarm);
-    const lane = this.#lanes[PRECISIONS.indexOf(precision)] as Lane<Wait>;
-    return new Wait(callback, this.#host.captureContext(), lane, this.#registry);
+    const lane = this.#lanes[PRECISIONS.indexOf(precision)] as Lane;
+    return new Wait(callback, this.#host.captureContext(), lane, this);
   }
 
-  cancelAll(): void {
-    for (const wait of this.#ready) wait.cancel();
-    for (let wait = this.#earliest(); wait !== undefined; wait = this.#earliest()) wait.cancel();
+  set(wait: Wait, ticks: bigint): void {
+    const { lane } = wait;
+    const { queue } = lane;
+    if (wait.state === 'queued') queue.remove(wait);
+    // A ticker is set from one beat to the next, so the distance is its period.
+    const periodNs = wait.ticks === 0n ? 0 : toNumber(ticks) - toNumber(wait.ticks);
+    wait.renew(ticks);
+    queue.add(wait, Math.round(periodNs / 1000));
+    this.#count(wait, 'queued', wait.refed);
+    if (this.#inPass) return;
+    if (queue.first === wait) {
+      const wakeMs = queue.firstMs - this.#leadMs(lane);
+      if (wakeMs < this.#armedForMs) this.#arm(lane, wakeMs);
+    }
+    this.#settleAlarm();
   }
 
-  // During a pass the alarm is left alone: its end settles all of this once.
-  readonly #registry: Registry = {
-    countKeeper: (change: 1 | -1): void => {
-      this.#keepers += change;
-      if (!this.#inPass && this.#keepers === (change === 1 ? 1 : 0)) {
-        this.#alarm?.keepAlive(change === 1);
-      }
-    },
-    enter: (wait: Wait): void => {
-      const { lane } = wait;
-      lane.queue.add(wait);
-      if (!this.#inPass && lane.queue.first === wait && lane.firstWakeMs < this.#armedForMs) {
-        this.#arm(lane, lane.firstWakeMs);
-      }
-    },
-    withdraw: (wait: Wait): void => {
-      wait.lane.queue.remove(wait);
-      if (!this.#inPass && this.#earliest() === undefined) this.#disarm();
-    },
-  };
+  change(wait: Wait, state: WaitState, refed: boolean): void {
+    if (wait.state === 'queued' && state !== 'queued') wait.lane.queue.remove(wait);
+    this.#count(wait, state, refed);
+    if (!this.#inPass) this.#settleAlarm();
+  }
+
+  #count(wait: Wait, state: WaitState, refed: boolean): void {
+    if (wait.state !== 'idle') {
+      this.#waitCount--;
+      if (wait.refed) this.#refCount--;
+    }
+    if (state !== 'idle') {
+      this.#waitCount++;
+      if (refed) this.#refCount++;
+    }
+    wait.state = state;
+    wait.refed = refed;
+  }
 
   readonly #onAlarm = (): void => {
-    if (this.#inPass) return;
-    this.#stalled = this.#host.nowMs() === this.#armedAtMs;
-    this.#pass();
+    if (!this.#inPass) this.#pass();
   };
 
   readonly #pass = (): void => {
-    const { now, nowMs, nextTurn } = this.#host;
     this.#inPass = true;
+    const { ticks } = this.#host.now();
+    const timeMs = toNumber(ticks) / 1e6;
+    this.#clockFrozen = timeMs === this.#armedAtMs;
     const first = this.#earliest();
-    const time = now();
-    const timeMs = time.toMilliseconds();
-    const early = first !== undefined && first.ticks > time.ticks;
-    const holder = early && !this.#stalled ? this.#laneThatMayHold(timeMs) : undefined;
-    const ready = this.#takeDue(first && holder ? first.ticks : time.ticks);
-    // Bookkeeping comes first and the spin last, because code runs cold after a sleep.
-    for (let turn = 1; turn < ready.length; turn++) nextTurn(this.#runNext);
-    nextTurn(this.#plan);
-    if (first === undefined || ready.length === 0) return;
-    this.#stalled = false;
-    if (holder !== undefined) {
-      this.#report(first, () => this.#holdAndRun(first, holder.pacer));
+    const holder = first !== undefined && first.ticks > ticks ? this.#holder(timeMs) : undefined;
+    this.#takeDue(first !== undefined && holder !== undefined ? first.ticks : ticks);
+    if (first === undefined || first.state !== 'ready') {
+      this.#endPass();
       return;
     }
-    this.#learnDelay(nowMs());
-    this.#runNext();
-  };
-
-  /** The delay includes the pass's own bookkeeping, which the margin has to leave room for. */
-  #learnDelay(timeMs: number): void {
-    // An alarm that was set for the past, or went off early, says nothing.
-    if (this.#armedForMs > this.#armedAtMs && timeMs >= this.#armedForMs) {
-      this.#armedLane?.pacer.margin.observe(timeMs - this.#armedForMs);
-    }
-    this.#armedLane = undefined;
-  }
-
-  #holdAndRun(wait: Wait, pacer: Pacer): void {
-    const { now, nowMs } = this.#host;
-    const { callback, ticks } = wait;
-    const timeMs = nowMs();
+    this.#clockFrozen = false;
     this.#nextReady = 1;
-    this.#learnDelay(timeMs);
-    pacer.hold(timeMs, toNumber(ticks) / 1e6);
-    // The last reads are made here, so that no cold code lies between them and the callback.
-    for (let reads = 0; now().ticks < ticks; reads++) {
-      if (reads < MOST_IDLE_READS) continue;
-      this.#putBack();
-      return;
+    try {
+      // All bookkeeping is done before the hold, because code runs cold after a sleep.
+      first.context.run(() => this.#runFirst(first, holder));
+    } catch (error) {
+      this.#host.reportError(error);
     }
-    wait.finish();
-    callback();
-  }
-
-  readonly #runNext = (): void => {
-    const wait = this.#ready[this.#nextReady++];
-    if (wait === undefined || !wait.ready) return;
-    wait.finish();
-    this.#report(wait, wait.callback);
+    if (this.#ready.length <= 1) this.#endPass();
+    else this.#scheduleRest();
   };
 
-  #report(wait: Wait, callback: () => void): void {
+  #runFirst(wait: Wait, holder: Pacer | undefined): void {
+    const { nowMs } = this.#host;
+    const { callback, ticks } = wait;
+    const wokeMs = nowMs();
+    const deadlineMs = toNumber(ticks) / 1e6;
+    let beganMs = wokeMs;
+    this.#count(wait, 'idle', wait.refed);
+    if (holder !== undefined) {
+      holder.spend(wokeMs, Math.max(deadlineMs - wokeMs, 0));
+      if (!holder.holdUntil(ticks)) {
+        this.#putBack();
+        return;
+      }
+      beganMs = nowMs();
+    }
     try {
-      wait.context.run(callback);
+      callback();
+    } finally {
+      this.#learn(wokeMs, beganMs, deadlineMs);
+    }
+  }
+
+  #learn(wokeMs: number, beganMs: number, deadlineMs: number): void {
+    const lane = this.#armedLane;
+    const armedForMs = this.#armedForMs;
+    // An alarm that was set for the past, or went off early, says nothing.
+    if (lane === undefined || armedForMs <= this.#armedAtMs || wokeMs < armedForMs) return;
+    if (!this.#contention.busy) lane.pacer.lead.observe(wokeMs - armedForMs);
+    const stepMs = this.#alarm?.stepMs ?? 0;
+    this.#contention.observe(beganMs - Math.max(deadlineMs, armedForMs) - stepMs);
+  }
+
+  /** Where promise jobs cannot be run on demand, each callback needs a turn of its own. */
+  #scheduleRest(): void {
+    const { runJobs, nextTurn } = this.#host;
+    const turns = runJobs === undefined ? this.#ready.length - this.#nextReady : 1;
+    for (let turn = 0; turn < turns; turn++) nextTurn(this.#runRest);
+  }
+
+  readonly #runRest = (): void => {
+    const { runJobs } = this.#host;
+    const ready = this.#ready;
+    try {
+      this.#runNext();
+      while (runJobs !== undefined && this.#nextReady < ready.length) {
+        runJobs();
+        this.#runNext();
+      }
+    } finally {
+      if (this.#nextReady === ready.length) this.#endPass();
+      // A job threw. The runtime reports that as uncaught, and the pass goes on afterwards.
+      else if (runJobs !== undefined) this.#scheduleRest();
+    }
+  };
+
+  #runNext(): void {
+    const wait = this.#ready[this.#nextReady++] as Wait;
+    if (wait.state !== 'ready') return;
+    this.#count(wait, 'idle', wait.refed);
+    try {
+      wait.context.run(wait.callback);
     } catch (error) {
       this.#host.reportError(error);
     }
   }
 
-  readonly #plan = (): void => {
-    this.#ready = [];
+  #endPass(): void {
     const timeMs = this.#host.nowMs();
-    let soonest: Lane<Wait> | undefined;
-    let wakeMs = Number.POSITIVE_INFINITY;
+    let soonest: Lane | undefined;
+    let wakeMs = Infinity;
     for (const lane of this.#lanes) {
-      const laneWakeMs = lane.planWakeMs(timeMs);
-      if (laneWakeMs < wakeMs) {
-        soonest = lane;
-        wakeMs = laneWakeMs;
-      }
+      if (lane.queue.size === 0) continue;
+      const laneWakeMs = this.#wakeMsOf(lane, timeMs);
+      if (laneWakeMs >= wakeMs) continue;
+      soonest = lane;
+      wakeMs = laneWakeMs;
     }
-    if (this.#stalled) wakeMs = Math.max(wakeMs, timeMs + STALLED_CLOCK_RETRY_MS);
+    if (this.#clockFrozen) wakeMs = Math.max(wakeMs, timeMs + FROZEN_CLOCK_RETRY_MS);
+    this.#ready = [];
+    this.#armedLane = undefined;
+    this.#armedForMs = Infinity;
     // A turn keeps the process alive, so waits that are all unref'd go through the alarm.
-    if (wakeMs <= timeMs && this.#keepers > 0) {
+    if (wakeMs <= timeMs && this.#refCount > 0) {
       this.#host.nextTurn(this.#pass);
       return;
     }
     this.#inPass = false;
-    this.#alarm?.keepAlive(this.#keepers > 0);
-    if (soonest === undefined) this.#disarm();
-    else this.#arm(soonest, wakeMs);
-  };
+    if (this.#waitCount > 0) this.#arm(soonest, wakeMs);
+    this.#settleAlarm();
+  }
+
+  #wakeMsOf(lane: Lane, timeMs: number): number {
+    const { queue, pacer } = lane;
+    const { firstMs } = queue;
+    const leadMs = this.#leadMs(lane);
+    // A crowd is counted only when it is about to run, so that one far ahead costs nothing.
+    if (queue.size < SMALLEST_CROWD || firstMs > timeMs + CROWD_WINDOW_MS) return firstMs - leadMs;
+    const crowd = queue.surveyUpTo((queue.first as Wait).ticks + CROWD_WINDOW_TICKS);
+    if (crowd.count < SMALLEST_CROWD) return firstMs - leadMs;
+    pacer.spend(timeMs, CROWD_WAKE_COST_MS);
+    const affordable = leadMs > 0 && leadMs === pacer.lead.ms;
+    return affordable ? firstMs - leadMs : toNumber(crowd.latestTicks) / 1e6;
+  }
+
+  #leadMs({ queue, pacer }: Lane): number {
+    return this.#contention.busy ? 0 : pacer.leadMs(queue.firstMs);
+  }
+
+  /** A level that can pay for a hold until its own first deadline, and so until any earlier one. */
+  #holder(timeMs: number): Pacer | undefined {
+    if (this.#clockFrozen || this.#contention.busy) return undefined;
+    for (const { queue, pacer } of this.#lanes) {
+      if (queue.size > 0 && queue.firstMs - timeMs <= pacer.longestHoldMs(timeMs)) return pacer;
+    }
+    return undefined;
+  }
 
   #earliest(): Wait | undefined {
     let earliest: Wait | undefined;
     for (const { queue } of this.#lanes) {
-      const { first } = queue;
-      if (first !== undefined && (earliest === undefined || first.isBefore(earliest))) {
-        earliest = first;
-      }
+      if (queue.size === 0) continue;
+      const first = queue.first as Wait;
+      if (earliest === undefined || first.isBefore(earliest)) earliest = first;
     }
     return earliest;
   }
 
-  #laneThatMayHold(timeMs: number): Lane<Wait> | undefined {
-    return this.#lanes.find(
-      (lane) => lane.firstDeadlineMs - timeMs <= lane.pacer.longestHoldMs(timeMs),
-    );
-  }
-
-  #takeDue(limitTicks: bigint): Wait[] {
-    this.#nextReady = 0;
+  #takeDue(limitTicks: bigint): void {
     for (let wait = this.#earliest(); wait && wait.ticks <= limitTicks; wait = this.#earliest()) {
       wait.lane.queue.remove(wait);
+      wait.state = 'ready';
       this.#ready.push(wait);
     }
-    return this.#ready;
   }
 
   #putBack(): void {
-    for (const wait of this.#ready) wait.lane.queue.add(wait);
+    for (const wait of this.#ready) {
+      wait.lane.queue.add(wait, 0);
+      this.#count(wait, 'queued', wait.refed);
+    }
     this.#ready = [];
-    this.#stalled = true;
+    this.#clockFrozen = true;
   }
 
-  #arm(lane: Lane<Wait>, wakeMs: number): void {
+  #arm(lane: Lane | undefined, wakeMs: number): void {
+    this.#alarm ??= this.#host.createAlarm(this.#onAlarm);
+    this.alarmApi = this.#alarm.api;
     this.#armedLane = lane;
     this.#armedForMs = wakeMs;
     this.#armedAtMs = this.#host.nowMs();
-    const delayMs = Math.min(Math.max(wakeMs - this.#armedAtMs, 0), LONGEST_ARM_MS);
-    this.#alarm?.arm(delayMs);
+    this.#alarm.arm(Math.min(Math.max(wakeMs - this.#armedAtMs, 0), LONGEST_ARM_MS));
   }
 
-  #disarm(): void {
-    this.#armedForMs = Number.POSITIVE_INFINITY;
-    this.#alarm?.disarm();
+  #settleAlarm(): void {
+    if (this.#alarm === undefined) return;
+    this.#alarm.keepAlive(this.#refCount > 0);
+    if (this.#waitCount > 0 || this.#closing) return;
+    // A turn later, since the code that a wait resumes nearly always sets another.
+    this.#closing = true;
+    this.#host.nextTurn(this.#closeIfIdle);
   }
+
+  readonly #closeIfIdle = (): void => {
+    this.#closing = false;
+    if (this.#waitCount > 0 || this.#inPass) return;
+    this.#alarm?.close();
+    this.#alarm = undefined;
+    this.#armedForMs = Infinity;
+  };
 }
 
 export interface SystemClock {
@@ -338,20 +355,17 @@ export interface SystemClock {
 
 export function createSystemClock(host: WakeHost): SystemClock {
   // Made at the first wait, so that a program that only reads the time does not pay for it.
-  let made: Scheduler | undefined;
-  const scheduler = (): Scheduler => {
-    made ??= new Scheduler(host, (precision) => ALLOWANCES[precision]);
-    return made;
+  let scheduler: Scheduler | undefined;
+  const recurringWakeup = (callback: () => void, precision: Precision): RecurringWakeup => {
+    scheduler ??= new Scheduler(host);
+    return scheduler.createWait(callback, precision);
   };
-  const wakeAt = (deadline: GameTime, callback: () => void, options?: WakeOptions): Wakeup =>
-    scheduler().wakeAt(deadline, callback, options);
+  const wakeAt = (deadline: GameTime, callback: () => void, options?: WakeOptions): Wakeup => {
+    const wait = recurringWakeup(callback, checkWakeArguments(deadline, callback, options));
+    wait.set(deadline.ticks);
+    return wait;
+  };
   const clock: Clock = { now: host.now, wakeAt };
-  declareFeatures(clock, {
-    real: true,
-    onPageTime: true,
-    nowMs: host.nowMs,
-    recurringWakeup: (callback: () => void, precision: Precision): RecurringWakeup =>
-      scheduler().createWait(callback, precision),
-  });
-  return { clock, alarmApi: (): string | null => made?.alarmApi ?? null };
+  declareFeatures(clock, { real: true, onPageTime: true, nowMs: host.nowMs, recurringWakeup });
+  return { clock, alarmApi: (): string | null => scheduler?.alarmApi ?? null };
 }

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { BACK_ENDS, printed, runScript } from './run-node.ts';
+import { BACK_ENDS, printed, runNode, runScript } from './run-node.ts';
 
 describe.each(BACK_ENDS)('on the %s back end', (_, env) => {
   it.each([
@@ -19,6 +19,62 @@ describe.each(BACK_ENDS)('on the %s back end', (_, env) => {
   it.each(['systemClock', "openClock('date')"])('stays for a sleep on %s', async (clock) => {
     const source = `sleep(ms(100), { clock: ${clock} }).then(() => console.log('woke'))`;
     expect(await runScript(source, env)).toEqual(printed('woke'));
+  });
+
+  it.each(['systemClock', "openClock('hrtime')"])(
+    "stays for a ticker on %s whose callback awaits what is unref'd",
+    async (clock) => {
+      const source = `const ticker = every(hz(100), async ({ index }) => {
+        await sleep(ms(1), { ref: false });
+        if (index >= 5) { ticker.stop(); console.log('went on') }
+      }, { clock: ${clock} })`;
+      expect(await runScript(source, env)).toEqual(printed('went on'));
+    },
+  );
+
+  it('stops tickers when their clock is closed, also from inside a tick', async () => {
+    const source = `
+      const clock = openClock('hrtime');
+      const idle = every(seconds(3600), () => {}, { clock });
+      const closing = every(ms(1), () => clock.close(), { clock });
+      const iterating = (async () => { for await (const _ of ticks(seconds(3600), { clock })); })();
+      Promise.all([idle.done, closing.done, iterating]).then(() => console.log('done'));`;
+    expect(await runScript(source, env)).toEqual(printed('done'));
+  });
+
+  it('gives back the memory of a million waits', async () => {
+    const source = `
+      const used = () => (gc(), process.memoryUsage().heapUsed / 1e6);
+      const before = used();
+      let left = 1e6;
+      const start = now();
+      const report = () => setTimeout(() => console.log(used() - before < 3));
+      const end = () => --left === 0 && report();
+      for (let wait = 0; wait < 1e6; wait++) systemClock.wakeAt(start, end);`;
+    const run = await runNode(
+      ['--expose-gc', '-e', `const { now, systemClock } = require('tickwright'); ${source}`],
+      env,
+    );
+    expect(run).toEqual(printed('true'));
+  });
+
+  it('runs a crowd in order with no warning under --pending-deprecation', async () => {
+    const source = `
+      const { now, systemClock } = require('tickwright');
+      const start = now();
+      for (const id of [1, 2, 3]) systemClock.wakeAt(start, async () => { console.log(id); await null; console.log('job') });`;
+    const run = await runNode(['--pending-deprecation', '--throw-deprecation', '-e', source], env);
+    expect(run).toEqual(printed(1, 'job', 2, 'job', 3, 'job'));
+  });
+
+  it('goes on with a crowd after errors in callbacks and in their jobs', async () => {
+    const source = `
+      process.on('uncaughtException', (error) => console.log('caught', error));
+      const start = now();
+      for (const id of [1, 2, 3, 4]) systemClock.wakeAt(start, () => { if (id % 2) throw id; process.nextTick(() => { throw id }) });`;
+    expect(await runScript(source, env)).toEqual(
+      printed('caught 1', 'caught 2', 'caught 3', 'caught 4'),
+    );
   });
 
   it('exits from inside a tick', async () => {

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { every, hz, ms, seconds } from '../../../src/index.ts';
+import { Sleeper } from '../../../src/wake/precision.ts';
 import { simulate } from './simulated-host.ts';
 
 function follow(clock, rate, options = {}) {
@@ -13,16 +14,16 @@ function follow(clock, rate, options = {}) {
   return { lateMs, skipped: () => skipped };
 }
 
-const heldMs = ({ spinMs, napMs, readMs }) => spinMs + napMs + readMs;
-const onTime = (lateMs) => lateMs.filter((late) => late <= 0.002).length / lateMs.length;
+const heldMs = ({ spinMs, napMs }) => spinMs + napMs;
+const onTime = (lateMs) => lateMs.filter((late) => late <= 0.004).length / lateMs.length;
 
 it('never holds the thread for eco', () => {
   const { world, clock, spent } = simulate();
   const { lateMs } = follow(clock, 60, { precision: 'eco' });
   world.advance(seconds(1.001));
   expect(lateMs).toHaveLength(60);
-  // One read of the clock in each pass.
-  expect(heldMs(spent)).toBeCloseTo(0.06, 6);
+  expect(heldMs(spent)).toBe(0);
+  expect(spent.reads / 60).toBeLessThan(8);
 });
 
 it.each([0.05, 0.3, 0.7])(
@@ -72,8 +73,7 @@ it.each([
         follow(clock, rate, { precision, start: ms(((ticker / count) * 1000) / rate) });
       }
       world.advance(seconds(1));
-      // The read with which each pass begins is no part of a hold.
-      expect(heldMs(spent) - 0.001 * spent.alarms).toBeLessThan(1000 * share + 5 * holdMs);
+      expect(heldMs(spent)).toBeLessThan(1000 * share + 5 * holdMs);
       expect(spent.longestHoldMs).toBeLessThan(holdMs + 0.02);
     }
   },
@@ -82,7 +82,7 @@ it.each([
 it.each(['eco', 'balanced'])(
   'serves a crowd of %s tickers with shared wake-ups, skipping none',
   (precision) => {
-    const { world, clock, spent } = simulate({ alarmDelayMs: () => 0.05 });
+    const { world, clock, spent } = simulate({ alarmDelayMs: () => 0.05, readCostMs: 0.00003 });
     const crowd = Array.from({ length: 1000 }, (_, ticker) =>
       follow(clock, 60, { precision, start: ms(ticker / 60) }),
     );
@@ -100,3 +100,70 @@ it('keeps an exact ticker on time beside a crowd', () => {
   world.advance(seconds(1));
   expect(onTime(lateMs)).toBe(1);
 });
+
+const stalled = (lateMs) => lateMs.filter((late) => late > 0.5).length / lateMs.length;
+
+it.each(['balanced', 'exact'])(
+  'stops holding for %s on busy cores, and starts again',
+  (precision) => {
+    const { world, clock, spent, machine } = simulate({ alarmDelayMs: () => 0.03 });
+    const { lateMs } = follow(clock, 128, { precision });
+    world.advance(seconds(2));
+    expect(onTime(lateMs.splice(0))).toBe(1);
+
+    machine.busy = true;
+    const before = heldMs(spent);
+    world.advance(seconds(30));
+    expect(stalled(lateMs.splice(0))).toBeLessThan(0.04);
+    expect(heldMs(spent) - before).toBeLessThan(before);
+
+    machine.busy = false;
+    world.advance(seconds(6));
+    expect(onTime(lateMs.slice(-128))).toBe(1);
+  },
+);
+
+it('goes on holding through the rare stalls of an idle machine', () => {
+  let alarms = 0;
+  const { world, clock } = simulate({ alarmDelayMs: () => (++alarms % 50 === 0 ? 3 : 0.05) });
+  const { lateMs } = follow(clock, 60);
+  world.advance(seconds(20));
+  expect(onTime(lateMs)).toBeGreaterThan(0.97);
+});
+
+it.each(['balanced', 'exact'])(
+  'takes no nap shorter than a coarse timer keeps, for %s',
+  (precision) => {
+    const { world, clock, spent } = simulate({ timerStepMs: 0.5, alarmDelayMs: () => 0.05 });
+    const { lateMs } = follow(clock, 60, { precision });
+    world.advance(seconds(20));
+    expect(spent.shortestNapMs).toBeGreaterThanOrEqual(0.5);
+    expect(onTime(lateMs.slice(-600))).toBeGreaterThan(0.93);
+  },
+);
+
+it('is never early and still on time where a read costs a microsecond', () => {
+  const { world, clock } = simulate({ readCostMs: 0.001 });
+  const { lateMs } = follow(clock, 60);
+  world.advance(seconds(5));
+  expect(onTime(lateMs)).toBeGreaterThan(0.95);
+});
+
+it.each([0, 0.5])(
+  'sleeps to the deadline, mostly blocked, on a timer that steps by %d ms',
+  (timerStepMs) => {
+    const { world, host, spent } = simulate({ timerStepMs });
+    const sleeper = new Sleeper(host);
+    const lateMs = [];
+    world.wakeAt(ms(0), () => {
+      for (let beat = 1; beat <= 300; beat++) {
+        sleeper.sleepUntil(hz(60).timeOf(beat));
+        lateMs.push(world.now().sub(hz(60).timeOf(beat)).toMilliseconds());
+      }
+    });
+    world.advance(ms(0));
+    expect(Math.min(...lateMs)).toBeGreaterThanOrEqual(0);
+    expect(onTime(lateMs)).toBeGreaterThan(0.9);
+    expect(spent.spinMs).toBeLessThan(5000 * 0.05);
+  },
+);

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { GameTime, ms, seconds } from '../../../src/index.ts';
+import { recurringWakeupOn } from '../../../src/clock/features.ts';
+import { every, GameTime, hz, ms, seconds } from '../../../src/index.ts';
 import { simulate } from './simulated-host.ts';
 
 const PRECISIONS = ['eco', 'balanced', 'exact'];
@@ -23,10 +24,11 @@ it('runs each wait once, in order and never early, on any host', () => {
     waits,
     delays,
     fc.constantFrom(0, 0.1, 16),
-    (plan, delaysUs, stepMs) => {
+    fc.boolean(),
+    (plan, delaysUs, stepMs, runsJobs) => {
       let alarms = 0;
       const alarmDelayMs = () => delaysUs[alarms++ % delaysUs.length] / 1000;
-      const { world, clock, alarm } = simulate({ alarmDelayMs, stepMs });
+      const { world, clock, alarm } = simulate({ alarmDelayMs, stepMs, runsJobs });
       const ran = [];
       const set = plan.map(([quarters, precision, cancelled], id) => {
         const deadline = ms(quarters / 4);
@@ -45,15 +47,22 @@ it('runs each wait once, in order and never early, on any host', () => {
   fc.assert(property, { numRuns: 100 });
 });
 
-it('makes one alarm, at the first wait', () => {
-  const { clock, alarm } = simulate();
+it('has one alarm while anything waits, and none otherwise', () => {
+  const { world, clock, alarm } = simulate();
   expect(alarm.created).toBe(0);
   for (const precision of PRECISIONS) clock.wakeAt(ms(1), () => {}, { precision });
-  expect(alarm.created).toBe(1);
+  expect(alarm).toMatchObject({ created: 1, open: true });
+  world.advance(ms(5));
+  expect(alarm).toMatchObject({ created: 1, open: false });
+  const wakeup = clock.wakeAt(ms(10), () => {});
+  wakeup.cancel();
+  clock.wakeAt(ms(20), () => {});
+  world.advance(ms(10));
+  expect(alarm).toMatchObject({ created: 2, open: true });
 });
 
-it("keeps the process alive while any wait is ref'd, and disarms after the last", () => {
-  const { clock, alarm } = simulate();
+it("keeps the process alive while any wait is ref'd, and closes after the last", () => {
+  const { world, clock, alarm } = simulate();
   const [first, second] = [1, 2].map((time) => clock.wakeAt(ms(time), () => {}));
   first.unref();
   first.unref();
@@ -64,7 +73,9 @@ it("keeps the process alive while any wait is ref'd, and disarms after the last"
   first.ref();
   expect(alarm.alive).toBe(true);
   first.cancel();
-  expect(alarm).toMatchObject({ alive: false, armed: false });
+  expect(alarm.alive).toBe(false);
+  world.advance(ms(0));
+  expect(alarm).toMatchObject({ open: false, armed: false });
 });
 
 it('lets a callback cancel one that is due with it, and throw without starving the next', () => {
@@ -97,9 +108,13 @@ it.each(PRECISIONS)('%s backs off from a clock that stands still', (precision) =
 });
 
 it('runs a recurring wait once for its latest setting, also if that is made as it falls due', () => {
-  const { world, clock, scheduler, alarm } = simulate();
+  const { world, clock, alarm } = simulate();
   const runs = [];
-  const wait = scheduler.createWait(() => runs.push(clock.now().toWholeMilliseconds()), 'balanced');
+  const wait = recurringWakeupOn(
+    clock,
+    () => runs.push(clock.now().toWholeMilliseconds()),
+    'balanced',
+  );
   expect(alarm.alive).toBe(false);
   clock.wakeAt(ms(10), () => wait.set(ms(30).ticks));
   for (const time of [5, 20, 10]) wait.set(ms(time).ticks);
@@ -112,4 +127,83 @@ it('runs a recurring wait once for its latest setting, also if that is made as i
   expect(alarm).toMatchObject({ alive: false, armed: true });
   world.advance(ms(50));
   expect(runs).toEqual([30n, 60n]);
+});
+
+it.each([0.001, 7.8125, 1000])('asks the addon for just the %d ms of an eco wait', (delayMs) => {
+  const { clock, alarm } = simulate({ readCostMs: 0 });
+  clock.wakeAt(ms(delayMs), () => {}, { precision: 'eco' });
+  expect(alarm.askedNs).toEqual([delayMs * 1e6]);
+});
+
+it.each([
+  ['balanced', 1],
+  ['exact', 3],
+])('asks the addon to wake a %s wait early, by %d ms at most', (precision, mostMs) => {
+  const { clock, alarm } = simulate({ readCostMs: 0 });
+  clock.wakeAt(ms(10), () => {}, { precision });
+  expect(alarm.askedNs[0]).toBeLessThan(10e6);
+  expect(alarm.askedNs[0]).toBeGreaterThanOrEqual((10 - mostMs) * 1e6);
+});
+
+it('keeps the order of a crowd of several periods, as tickers come and go', () => {
+  const member = fc.tuple(
+    fc.constantFrom(60, 59.94, 128),
+    fc.nat(40),
+    fc.integer({ min: 1, max: 6 }),
+  );
+  const property = fc.property(fc.array(member, { minLength: 10, maxLength: 60 }), (plan) => {
+    const { world, clock, alarm } = simulate({ readCostMs: 0.0001 });
+    const ran = [];
+    const expected = plan.flatMap(([rate, phase, beats]) => {
+      const start = ms(phase / 4);
+      const onTick = ({ due, index }) => {
+        ran.push(due.ticks);
+        if (index === beats) ticker.stop();
+      };
+      const ticker = every(hz(rate), onTick, { clock, start });
+      return Array.from({ length: beats }, (_, beat) => start.add(hz(rate).timeOf(beat + 1)).ticks);
+    });
+    world.advance(ms(200));
+    expect(ran).toEqual(expected.sort((a, b) => Number(a - b)));
+    expect(alarm.open).toBe(false);
+  });
+  fc.assert(property, { numRuns: 40 });
+});
+
+it('goes on with a pass after a promise job has thrown', () => {
+  const { world, clock, jobs } = simulate();
+  const ran = [];
+  for (const id of [1, 2, 3, 4]) clock.wakeAt(ms(5), () => ran.push(id));
+  jobs.push(() => {
+    throw new Error('broken job');
+  });
+  expect(() => world.advance(ms(10))).toThrow('broken job');
+  expect(ran).toEqual([1, 2, 3, 4]);
+});
+
+it.each(PRECISIONS)('does not look at a far crowd of %s waits as a ticker runs', (precision) => {
+  const { world, clock } = simulate();
+  let looks = 0;
+  const far = Array.from({ length: 1000 }, () =>
+    clock.wakeAt(seconds(3600), () => {}, { precision }),
+  );
+  for (const wait of far) {
+    const { ticks } = wait;
+    Object.defineProperty(wait, 'ticks', { get: () => ++looks && ticks });
+  }
+  every(hz(1000), () => {}, { clock });
+  world.advance(ms(100));
+  expect(looks).toBeLessThan(100 * 100);
+});
+
+it("stays alive while a ref'd ticker's callback is awaited, and not for an unref'd one", () => {
+  const { world, clock, alarm } = simulate();
+  const ticker = every(ms(1), () => new Promise(() => {}), { clock });
+  world.advance(seconds(20));
+  expect(alarm).toMatchObject({ alive: true, armed: true });
+  ticker.unref();
+  expect(alarm.alive).toBe(false);
+  ticker.stop();
+  world.advance(ms(0));
+  expect(alarm.open).toBe(false);
 });

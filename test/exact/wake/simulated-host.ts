@@ -1,64 +1,102 @@
 import { ManualClock, ms } from '../../../src/index.ts';
-import { ALLOWANCES } from '../../../src/wake/precision.ts';
-import { Scheduler } from '../../../src/wake/scheduler.ts';
+import { nativeAlarm } from '../../../src/wake/alarms.ts';
+import { createSystemClock } from '../../../src/wake/scheduler.ts';
 
 /**
- * A scheduler on a simulated machine. `alarmDelayMs()` is how late each alarm fires, and `stepMs`
- * makes the clock coarse. Spinning and napping take simulated time, which `spent` adds up.
+ * The system clock on a simulated machine and addon. Reading, napping and spinning take simulated
+ * time, which `spent` adds up.
+ *
+ * - `alarmDelayMs()` is how late each alarm fires.
+ * - `stepMs` makes the clock coarse, and `timerStepMs` rounds alarms and naps up, as Windows does.
+ * - While `machine.busy`, one wake-up in 100 waits for a time slice, and one in 3 after a hold.
  */
-export function simulate({ alarmDelayMs = () => 0.2, stepMs = 0 } = {}) {
+export function simulate({
+  alarmDelayMs = () => 0.2,
+  stepMs = 0,
+  timerStepMs = 0,
+  readCostMs = 0.0005,
+  runsJobs = true,
+} = {}) {
   const world = new ManualClock();
-  const spent = { spinMs: 0, napMs: 0, readMs: 0, alarms: 0, longestHoldMs: 0 };
-  const alarm = { created: 0, armed: false, alive: false };
+  const spent = { spinMs: 0, napMs: 0, readMs: 0, reads: 0, alarms: 0 };
+  Object.assign(spent, { longestHoldMs: 0, shortestNapMs: Infinity });
+  const alarm = { created: 0, open: false, armed: false, alive: false, askedNs: [] };
+  const machine = { busy: false };
   const errors = [];
-  const now = () => (stepMs > 0 ? world.now().sub(world.now().mod(ms(stepMs))) : world.now());
+  const jobs = [];
+  let held = false;
+
+  const spend = (kind, spanMs) => {
+    spent[kind] += spanMs;
+    world.jump(ms(spanMs));
+  };
   const timed = (callback) => () => {
     const before = spent.spinMs + spent.napMs;
     callback();
     spent.longestHoldMs = Math.max(spent.longestHoldMs, spent.spinMs + spent.napMs - before);
   };
-  const spend = (kind, spanMs) => {
-    spent[kind] += spanMs;
-    world.jump(ms(spanMs));
+  const onTimer = (delayMs) => {
+    if (timerStepMs === 0) return delayMs;
+    const timeMs = world.now().toMilliseconds();
+    return Math.ceil((timeMs + delayMs) / timerStepMs) * timerStepMs - timeMs;
   };
+  const queueingMs = () => (machine.busy && spent.alarms % (held ? 3 : 100) === 0 ? 4 : 0);
+
+  function now() {
+    spent.reads++;
+    spend('readMs', readCostMs);
+    return stepMs > 0 ? world.now().sub(world.now().mod(ms(stepMs))) : world.now();
+  }
 
   function createAlarm(onAlarm) {
     let pending;
     alarm.created++;
-    const disarm = () => {
-      pending?.cancel();
-      alarm.armed = false;
-    };
+    alarm.open = true;
     const fire = () => {
       spent.alarms++;
       alarm.armed = false;
+      held = false;
       onAlarm();
     };
-    const arm = (delayMs) => {
-      disarm();
-      alarm.armed = true;
-      // Never quite at once, or an early alarm would be set again without end.
-      const afterMs = Math.max(delayMs + alarmDelayMs(), 0.001);
-      pending = world.wakeAt(world.now().add(ms(afterMs)), timed(fire));
+    return {
+      api: 'simulated',
+      arm(delayNs) {
+        pending?.cancel();
+        alarm.armed = true;
+        alarm.askedNs.push(delayNs);
+        // Never quite at once, or an early alarm would be set again without end.
+        const afterMs = Math.max(onTimer(delayNs / 1e6) + alarmDelayMs() + queueingMs(), 0.001);
+        pending = world.wakeAt(world.now().add(ms(afterMs)), timed(fire));
+      },
+      ref: () => Object.assign(alarm, { alive: true }),
+      unref: () => Object.assign(alarm, { alive: false }),
+      close() {
+        pending?.cancel();
+        Object.assign(alarm, { open: false, armed: false, alive: false });
+      },
     };
-    return { api: 'simulated', arm, disarm, keepAlive: (alive) => Object.assign(alarm, { alive }) };
   }
 
+  const shortestNapMs = timerStepMs || 0.02;
+  const addon = { createAlarm, shortestNapNs: shortestNapMs * 1e6 };
   const host = {
-    // A read takes time, or the scheduler's last reads would never reach the deadline.
-    now() {
-      spend('readMs', 0.001);
-      return now();
-    },
+    now,
     nowMs: () => now().toMilliseconds(),
-    createAlarm,
+    createAlarm: (onAlarm) => nativeAlarm(addon, onAlarm),
     nextTurn: (callback) => world.wakeAt(world.now(), timed(callback)),
-    block: (delayMs) => spend('napMs', delayMs + 0.01),
-    spin: (delayMs) => spend('spinMs', delayMs),
+    runJobs: runsJobs ? () => jobs.shift()?.() : undefined,
+    shortestNapMs,
+    block(delayMs) {
+      held = true;
+      spent.shortestNapMs = Math.min(spent.shortestNapMs, delayMs);
+      spend('napMs', onTimer(delayMs) + 0.01);
+    },
+    spin(delayMs) {
+      held = true;
+      spend('spinMs', delayMs);
+    },
     captureContext: () => ({ run: (callback) => callback() }),
     reportError: (error) => errors.push(error),
   };
-  const scheduler = new Scheduler(host, (precision) => ALLOWANCES[precision]);
-  const clock = { now, wakeAt: (...call) => scheduler.wakeAt(...call) };
-  return { world, clock, scheduler, spent, alarm, errors };
+  return { world, host, clock: createSystemClock(host).clock, spent, alarm, machine, errors, jobs };
 }

@@ -1,0 +1,32 @@
+import { expect, it, vi } from 'vitest';
+import { nativeAlarm } from '../../../src/wake/alarms.ts';
+
+function fakeAddon() {
+  const made = { api: 'fake', arm: vi.fn(), ref: vi.fn(), unref: vi.fn(), close: vi.fn() };
+  return { made, addon: { createAlarm: vi.fn(() => made), shortestNapNs: 500_000 } };
+}
+
+it('passes a delay on in nanoseconds, rounded up, and asks Node to be woken directly', () => {
+  const { made, addon } = fakeAddon();
+  const alarm = nativeAlarm(addon, () => {});
+  for (const delayMs of [0, 0.0000004, 7.8125]) alarm.arm(delayMs);
+  expect(made.arm.mock.calls).toEqual([[0], [1], [7_812_500]]);
+  expect(addon.createAlarm.mock.calls[0][1]).toBe(true);
+  expect(alarm.stepMs).toBe(0.5);
+});
+
+it('goes on with setTimeout when the native timer breaks, and says why', async () => {
+  const { made, addon } = fakeAddon();
+  const onAlarm = vi.fn();
+  const onFailure = vi.fn();
+  const alarm = nativeAlarm(addon, onAlarm, false, onFailure);
+  alarm.keepAlive(true);
+  addon.createAlarm.mock.calls[0][0]('read failed');
+  expect([onFailure.mock.calls, onAlarm.mock.calls]).toEqual([[['read failed']], [[]]]);
+  expect([alarm.api, made.close.mock.calls.length]).toEqual(['setTimeout', 1]);
+  await new Promise((resolve) => {
+    onAlarm.mockImplementation(resolve);
+    alarm.arm(1);
+  });
+  expect(made.arm).not.toHaveBeenCalled();
+});
