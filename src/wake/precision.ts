@@ -64,8 +64,8 @@ class Margin {
 const HOLDS_SAVED = 4;
 /** A processor that idles longer than this is put to deep sleep, and is slow to come back. */
 const LONGEST_NAP_MS = 0.15;
-/** Spent reading the clock in script, so that this code is warm at the deadline. */
-const WARM_UP_MS = 0.015;
+/** Times in milliseconds are floats, whose last few bits say nothing. */
+const ABOVE_ROUNDING = 1 + 1e-15;
 /** A clock that needs more reads than this to move on is coarse or frozen: spinning is no use. */
 const MOST_IDLE_READS = 5000;
 
@@ -104,28 +104,33 @@ export class Pacer {
     this.#refilledAtMs = timeMs;
   }
 
-  /** Naps and then spins until a deadline that is near. False if the clock stood still instead. */
-  holdUntil(ticks: bigint): boolean {
+  /**
+   * Naps and then spins until a deadline that is near. Returns the time then, or NaN if the clock
+   * stood still. Garbage made this close to a deadline can cost a page fault, so it makes little.
+   */
+  holdUntil(ticks: bigint): number {
     const { now, nowMs, spin } = this.#host;
-    const warmUpMs = toNumber(ticks) / 1e6 - WARM_UP_MS;
-    let timeMs = this.#napUntil(warmUpMs);
-    if (spin !== undefined && timeMs < warmUpMs) spin(warmUpMs - timeMs);
-    // Without a native spin: numbers make less garbage than GameTimes.
-    for (let idleReads = 0; timeMs < warmUpMs && idleReads < MOST_IDLE_READS; ) {
+    const deadlineMs = toNumber(ticks) / 1e6;
+    const surelyDueMs = deadlineMs * ABOVE_ROUNDING;
+    this.#napUntil(deadlineMs);
+    // Warms the code that a ticker or a loop runs first.
+    now();
+    let timeMs = nowMs();
+    if (spin !== undefined && timeMs < deadlineMs) spin(deadlineMs - timeMs);
+    for (let idleReads = 0; idleReads < MOST_IDLE_READS; ) {
       const readMs = nowMs();
+      if (readMs > surelyDueMs || (readMs >= deadlineMs && now().ticks >= ticks)) return readMs;
       idleReads = readMs === timeMs ? idleReads + 1 : 0;
       timeMs = readMs;
     }
-    for (let reads = 0; reads < MOST_IDLE_READS; reads++) if (now().ticks >= ticks) return true;
-    return false;
+    return Number.NaN;
   }
 
-  /** Returns the time at which the naps ended. */
-  #napUntil(deadlineMs: number): number {
+  #napUntil(deadlineMs: number): void {
     const { nowMs, block, shortestNapMs = 0 } = this.#host;
     const longestNapMs = Math.max(LONGEST_NAP_MS, shortestNapMs);
+    if (block === undefined) return;
     let timeMs = nowMs();
-    if (block === undefined) return timeMs;
     let overshootMs = 0;
     for (;;) {
       const napMs = Math.min(deadlineMs - timeMs - this.#spin.ms, longestNapMs);
@@ -138,7 +143,6 @@ export class Pacer {
     }
     // Also without a nap, so that a margin too wide for naps can shrink again.
     this.#spin.observe(overshootMs);
-    return timeMs;
   }
 
   #budgetAt(timeMs: number): number {
@@ -168,6 +172,12 @@ export class Contention {
   #sinceStall: number = 0;
   #sinceBusy: number = LONGEST_CALM;
   #calmNeeded: number = SHORTEST_CALM;
+
+  /** Returns whether a decoy that came this late had to queue. */
+  observeDecoy(lateMs: number): boolean {
+    if (lateMs >= STALL_MS) this.#sinceStall = 0;
+    return lateMs >= STALL_MS;
+  }
 
   /** `lateMs` is how long after its planned time a callback began, beyond the alarm's own step. */
   observe(lateMs: number): void {

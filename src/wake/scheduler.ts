@@ -24,8 +24,18 @@ const SMALLEST_CROWD = 3;
 /** About what a wake-up costs. Charging it keeps a crowd from being met one deadline at a time. */
 const CROWD_WAKE_COST_MS = 0.06;
 
+/**
+ * On a busy core, Linux makes a thread pay for the CPU it has used by waiting at its next wake-up.
+ * A few empty wake-ups straight after a pass take that wait, at a time when nothing is due.
+ */
+const DECOYS = 3;
+const DECOY_DELAY_MS = 0.1;
+/** The wait lasts up to a tick of the kernel, so a nearer deadline leaves no room for it. */
+const DECOY_ROOM_MS = 4;
+
 /** The waits of one precision level. */
 interface Lane {
+  readonly precision: Precision;
   readonly queue: WaitQueue<Wait>;
   readonly pacer: Pacer;
 }
@@ -92,6 +102,7 @@ export class Scheduler {
   /** The waits that are not idle, and those of them that keep the process alive. */
   #waitCount: number = 0;
   #refCount: number = 0;
+  #decoysLeft: number = 0;
   #closing: boolean = false;
   #inPass: boolean = false;
   #clockFrozen: boolean = false;
@@ -102,6 +113,7 @@ export class Scheduler {
   constructor(host: WakeHost) {
     this.#host = host;
     this.#lanes = PRECISIONS.map((precision) => ({
+      precision,
       queue: new WaitQueue(),
       pacer: new Pacer(host, precision),
     }));
@@ -149,8 +161,16 @@ export class Scheduler {
   }
 
   readonly #onAlarm = (): void => {
-    if (!this.#inPass) this.#pass();
+    if (this.#decoysLeft > 0) this.#onDecoy();
+    else if (!this.#inPass) this.#pass();
   };
+
+  #onDecoy(): void {
+    const timeMs = this.#host.nowMs();
+    const queued = this.#contention.observeDecoy(timeMs - this.#armedAtMs - DECOY_DELAY_MS);
+    this.#decoysLeft = queued ? 0 : this.#decoysLeft - 1;
+    this.#setAlarm(timeMs);
+  }
 
   readonly #pass = (): void => {
     this.#inPass = true;
@@ -185,11 +205,11 @@ export class Scheduler {
     this.#count(wait, 'idle', wait.refed);
     if (holder !== undefined) {
       holder.spend(wokeMs, Math.max(deadlineMs - wokeMs, 0));
-      if (!holder.holdUntil(ticks)) {
+      beganMs = holder.holdUntil(ticks);
+      if (Number.isNaN(beganMs)) {
         this.#putBack();
         return;
       }
-      beganMs = nowMs();
     }
     try {
       callback();
@@ -325,8 +345,16 @@ export class Scheduler {
     this.alarmApi = this.#alarm.api;
     this.#armedLane = lane;
     this.#armedForMs = wakeMs;
-    this.#armedAtMs = this.#host.nowMs();
-    this.#alarm.arm(Math.min(Math.max(wakeMs - this.#armedAtMs, 0), LONGEST_ARM_MS));
+    const fine = (this.#alarm.stepMs ?? Infinity) < DECOY_DELAY_MS;
+    this.#decoysLeft = this.#contention.busy && fine && lane?.precision !== 'eco' ? DECOYS : 0;
+    this.#setAlarm(this.#host.nowMs());
+  }
+
+  #setAlarm(timeMs: number): void {
+    const delayMs = Math.min(Math.max(this.#armedForMs - timeMs, 0), LONGEST_ARM_MS);
+    if (delayMs < DECOY_ROOM_MS || delayMs === LONGEST_ARM_MS) this.#decoysLeft = 0;
+    this.#armedAtMs = timeMs;
+    this.#alarm?.arm(this.#decoysLeft > 0 ? DECOY_DELAY_MS : delayMs);
   }
 
   #settleAlarm(): void {
@@ -343,6 +371,7 @@ export class Scheduler {
     if (this.#waitCount > 0 || this.#inPass) return;
     this.#alarm?.close();
     this.#alarm = undefined;
+    this.#decoysLeft = 0;
     this.#armedForMs = Infinity;
   };
 }
