@@ -1,7 +1,6 @@
 import {
   type Clock,
   checkWakeArguments,
-  PRECISIONS,
   type Precision,
   type WakeOptions,
   type Wakeup,
@@ -91,7 +90,8 @@ export class Scheduler {
   /** Of the latest alarm; null before the first wait. */
   alarmApi: string | null = null;
   readonly #host: WakeHost;
-  readonly #lanes: readonly Lane[];
+  /** Those in use. They are walked by index: an iterator is dear in code that runs once a frame. */
+  readonly #lanes: Lane[] = [];
   readonly #contention: Contention = new Contention();
   /** Open only while something waits. */
   #alarm: Alarm | undefined;
@@ -112,15 +112,14 @@ export class Scheduler {
 
   constructor(host: WakeHost) {
     this.#host = host;
-    this.#lanes = PRECISIONS.map((precision) => ({
-      precision,
-      queue: new WaitQueue(),
-      pacer: new Pacer(host, precision),
-    }));
   }
 
   createWait(callback: () => void, precision: Precision): Wait {
-    const lane = this.#lanes[PRECISIONS.indexOf(precision)] as Lane;
+    let lane = this.#lanes.find((used) => used.precision === precision);
+    if (lane === undefined) {
+      lane = { precision, queue: new WaitQueue(), pacer: new Pacer(this.#host, precision) };
+      this.#lanes.push(lane);
+    }
     return new Wait(callback, this.#host.captureContext(), lane, this);
   }
 
@@ -266,7 +265,8 @@ export class Scheduler {
     const timeMs = this.#host.nowMs();
     let soonest: Lane | undefined;
     let wakeMs = Infinity;
-    for (const lane of this.#lanes) {
+    for (let index = 0; index < this.#lanes.length; index++) {
+      const lane = this.#lanes[index] as Lane;
       if (lane.queue.size === 0) continue;
       const laneWakeMs = this.#wakeMsOf(lane, timeMs);
       if (laneWakeMs >= wakeMs) continue;
@@ -307,7 +307,8 @@ export class Scheduler {
   /** A level that can pay for a hold until its own first deadline, and so until any earlier one. */
   #holder(timeMs: number): Pacer | undefined {
     if (this.#clockFrozen || this.#contention.busy) return undefined;
-    for (const { queue, pacer } of this.#lanes) {
+    for (let index = 0; index < this.#lanes.length; index++) {
+      const { queue, pacer } = this.#lanes[index] as Lane;
       if (queue.size > 0 && queue.firstMs - timeMs <= pacer.longestHoldMs(timeMs)) return pacer;
     }
     return undefined;
@@ -315,10 +316,10 @@ export class Scheduler {
 
   #earliest(): Wait | undefined {
     let earliest: Wait | undefined;
-    for (const { queue } of this.#lanes) {
-      if (queue.size === 0) continue;
-      const first = queue.first as Wait;
-      if (earliest === undefined || first.isBefore(earliest)) earliest = first;
+    for (let index = 0; index < this.#lanes.length; index++) {
+      const { first } = (this.#lanes[index] as Lane).queue;
+      if (first !== undefined && (earliest === undefined || first.isBefore(earliest)))
+        earliest = first;
     }
     return earliest;
   }
