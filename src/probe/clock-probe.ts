@@ -93,7 +93,7 @@ export class ClockProbe {
     const pairings = [...this.#pairings, takePairing(tally, this.#rig)];
     // Before the staircase, whose reads are not back to back.
     const { stepNs, limitedByReads } = tally;
-    const stairs = await traceStaircase(tally, pairings, this.#rig);
+    const stairs = await traceStaircase(this.#subject, tally, pairings, this.#rig);
     const { info, nsPerCount } = this.#subject;
     const drift = stepNs === null ? null : fitDrift(pairings, stepNs + this.#referenceStepNs);
     return {

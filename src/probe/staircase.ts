@@ -4,7 +4,21 @@ import type { StepTally } from './step-tally.ts';
 
 export type Point = Pick<Pairing, 'atNs' | 'valueNs'>;
 
+/** The ways to read a clock. */
+interface Readable {
+  /** The call whose cost is reported: for a source, its `nowMs`. */
+  readonly read: () => unknown;
+  readonly count: () => bigint;
+  readonly nsPerCount: number;
+}
+
 const STAIRS = 6;
+/** Reading the reference after each read, and keeping both, would take longer than such a step. */
+const LONGEST_FINE_STEP_NS = 1500;
+/** At 15 ns a read, enough for seven steps of a microsecond. */
+const READS_IN_BURST = 512;
+/** Up to here, 46 days, milliseconds in a double are exact to a nanosecond. */
+const LARGEST_EXACT_MS = 4e9;
 /** How long to keep trying for a run of steps with none missed, on a busy machine. */
 const PATIENCE_NS = 150e6;
 /** A longer step shows well enough in the pairings, and would take long to trace. */
@@ -12,6 +26,7 @@ const LONGEST_TRACED_STEP_NS = 20e6;
 
 /** The moments at which a clock took each of a few steps in a row. */
 export async function traceStaircase(
+  clock: Readable,
   tally: StepTally,
   pairings: readonly Pairing[],
   rig: Rig,
@@ -23,6 +38,11 @@ export async function traceStaircase(
       index === last || valueNs !== pairings[index - 1]?.valueNs;
     return pairings.filter(moved).slice(0, STAIRS + 1);
   }
+  if (stepNs <= LONGEST_FINE_STEP_NS) {
+    const run = traceBackToBack(clock, tally, rig);
+    await rig.rest(0);
+    if (run.length > STAIRS) return run;
+  }
   const points: Point[] = [];
   const untilNs = rig.nowNs() + PATIENCE_NS;
   let run: Point[];
@@ -32,6 +52,41 @@ export async function traceStaircase(
     run = quickestRun(points);
   } while (!isWhole(run, stepNs) && rig.nowNs() < untilNs);
   return run;
+}
+
+/** Times whole bursts of reads, and spreads the quickest one's time evenly over its reads. */
+function traceBackToBack(
+  { read, count, nsPerCount }: Readable,
+  tally: StepTally,
+  rig: Rig,
+): Point[] {
+  const sample = read();
+  const inMs = typeof sample === 'number' && Math.abs(sample) < LARGEST_EXACT_MS;
+  const readOnce = (inMs ? read : count) as () => number | bigint;
+  let quickest = { readings: [] as (number | bigint)[], lengthNs: Number.POSITIVE_INFINITY };
+  for (const untilNs = rig.nowNs() + SLICE_NS; rig.nowNs() < untilNs; ) {
+    const readings = new Array(READS_IN_BURST);
+    const fromNs = rig.nowNs();
+    fill(readings, readOnce);
+    const lengthNs = rig.nowNs() - fromNs;
+    if (!inMs) tally.addAll(BigInt64Array.from(readings));
+    if (lengthNs < quickest.lengthNs) quickest = { readings, lengthNs };
+  }
+  const { readings, lengthNs } = quickest;
+  // The reference is too coarse to time a burst, as it is in a page.
+  if (lengthNs === 0) return [];
+  const points = readings.map((reading, at) => ({
+    atNs: (at * lengthNs) / READS_IN_BURST,
+    // Both are numbers, or both are bigints.
+    valueNs: Number((reading as number) - (readings[0] as number)) * (inMs ? 1e6 : nsPerCount),
+  }));
+  const steps = points.filter(({ valueNs }, at) => at > 0 && valueNs !== points[at - 1]?.valueNs);
+  return steps.slice(-STAIRS - 1);
+}
+
+/** A function of its own, so that the engine optimizes it within the first few bursts. */
+function fill(readings: unknown[], read: () => unknown): void {
+  for (let at = 0; at < readings.length; at++) readings[at] = read();
 }
 
 function recordSlice(points: Point[], tally: StepTally, rig: Rig): void {
