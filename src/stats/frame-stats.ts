@@ -3,7 +3,6 @@ import { GameTime, ticksWithin } from '../time/game-time.ts';
 import { type FrameSummary, framesPerSecond, summarize } from './frame-summary.ts';
 import { History } from './history.ts';
 import { RateWindow } from './rate-window.ts';
-import { share } from './sample.ts';
 
 /** Options of `FrameStats`. */
 export interface FrameStatsOptions {
@@ -27,8 +26,6 @@ export let recordFrame: (stats: FrameStats, deltaNs: number, workNs: number) => 
 export class FrameStats {
   readonly #window: RateWindow;
   readonly #history: History;
-  #frames: number = 0;
-  #elapsedNs: number = 0;
 
   constructor(options: FrameStatsOptions = {}) {
     checkOptions(options, '{ window: seconds(1) }');
@@ -48,7 +45,7 @@ export class FrameStats {
 
   /** Over all frames since the start or the last `reset`, also those that have left the history. */
   get averageFps(): number {
-    return share(this.#frames * 1e9, this.#elapsedNs);
+    return this.#window.averagePerSecond;
   }
 
   /** Counts a frame that took `delta` of real time, of which `work` was spent working. */
@@ -71,13 +68,9 @@ export class FrameStats {
   reset(): void {
     this.#window.reset();
     this.#history.clear();
-    this.#frames = 0;
-    this.#elapsedNs = 0;
   }
 
   #record(deltaNs: number, workNs: number): void {
-    this.#frames++;
-    this.#elapsedNs += deltaNs;
     this.#window.add(1, deltaNs);
     const row = this.#history.append();
     this.#history.cells[row + DELTA] = deltaNs;

@@ -75,22 +75,39 @@ interface SectionRecord {
   readonly frames: History;
 }
 
+export interface ProfilerInternals {
+  readonly clock: Clock;
+  /** In the order they were made. The list grows with the profiler. */
+  readonly tallies: readonly Tally[];
+}
+
+/** What a `Recorder` needs of a profiler. */
+export let internalsOf: (profiler: Profiler) => ProfilerInternals;
+
 /** Times named sections of each frame, in bounded memory. */
 export class Profiler {
+  readonly #clock: Clock;
   readonly #nowMs: () => number;
   readonly #history: number;
   readonly #recorder: SpanRecorder;
   readonly #records: Map<string, SectionRecord> = new Map();
+  readonly #tallies: Tally[] = [];
   /** One more than the history, for the start of its oldest frame. */
   readonly #frameEnds: History;
 
   constructor(options: ProfilerOptions = {}) {
     checkOptions(options, '{ history: 600 }');
     const { clock, history = DEFAULT_HISTORY } = options;
-    this.#nowMs = millisecondsOf(clockOrDefault(clock));
+    this.#clock = clockOrDefault(clock);
+    this.#nowMs = millisecondsOf(this.#clock);
     this.#history = checkInteger(history, 'history', 1, LONGEST_HISTORY);
     this.#recorder = new SpanRecorder(this.#nowMs);
     this.#frameEnds = new History(1, this.#history + 1);
+    // Not in a static block, which would keep bundlers from dropping the class.
+    internalsOf ??= (profiler): ProfilerInternals => ({
+      clock: profiler.#clock,
+      tallies: profiler.#tallies,
+    });
   }
 
   /** The section of this name, made at the first call. A profiler has at most 1,000. */
@@ -104,6 +121,7 @@ export class Profiler {
     const tally = new Tally(this.#records.size, name);
     const section = new Section(tally, this.#recorder);
     this.#records.set(name, { section, tally, frames: new History(3, this.#history) });
+    this.#tallies.push(tally);
     return section;
   }
 
@@ -121,6 +139,7 @@ export class Profiler {
       frames.cells[row + CALLS] = tally.calls;
       tally.totalMs = 0;
       tally.selfMs -= selfMs;
+      tally.earlierSelfMs += selfMs;
       tally.calls = 0;
     }
   }

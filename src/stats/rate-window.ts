@@ -1,3 +1,5 @@
+import { share } from './sample.ts';
+
 /** Events per second over the last full window. A window ends with the frame that fills it. */
 export class RateWindow {
   /** 0 before a window has passed. */
@@ -5,9 +7,17 @@ export class RateWindow {
   readonly #windowNs: number;
   #events: number = 0;
   #elapsedNs: number = 0;
+  /** Of the windows before, so that a frame has no totals to touch. */
+  #earlierEvents: number = 0;
+  #earlierNs: number = 0;
 
   constructor(windowNs: number) {
     this.#windowNs = windowNs;
+  }
+
+  /** Since the start or the last `reset`. */
+  get averagePerSecond(): number {
+    return share((this.#earlierEvents + this.#events) * 1e9, this.#earlierNs + this.#elapsedNs);
   }
 
   add(events: number, elapsedNs: number): void {
@@ -15,12 +25,16 @@ export class RateWindow {
     this.#elapsedNs += elapsedNs;
     if (this.#elapsedNs < this.#windowNs) return;
     this.perSecond = (this.#events * 1e9) / this.#elapsedNs;
+    this.#earlierEvents += this.#events;
+    this.#earlierNs += this.#elapsedNs;
     this.#events = 0;
     this.#elapsedNs = 0;
   }
 
   reset(): void {
     this.perSecond = 0;
+    this.#earlierEvents = 0;
+    this.#earlierNs = 0;
     this.#events = 0;
     this.#elapsedNs = 0;
   }

@@ -21,10 +21,17 @@ export class Tally {
   totalMs: number = 0;
   selfMs: number = 0;
   calls: number = 0;
+  /** `selfMs` of all the frames before. */
+  earlierSelfMs: number = 0;
 
   constructor(id: number, name: string) {
     this.id = id;
     this.name = name;
+  }
+
+  /** All its time so far, without the sections inside it. */
+  get spentMs(): number {
+    return this.earlierSelfMs + this.selfMs;
   }
 }
 

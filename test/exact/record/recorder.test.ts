@@ -1,0 +1,260 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { afterEach, describe, expect, it, vi } from 'vitest';
+import { declareFeatures } from '../../../src/clock/features.ts';
+import { host } from '../../../src/host/host.ts';
+import { GameLoop, ManualClock, ms, Profiler, Recorder } from '../../../src/index.ts';
+import { fakePage, recordedGame } from './rig.ts';
+
+afterEach(() => {
+  vi.unstubAllGlobals();
+  vi.restoreAllMocks();
+});
+
+/** The hitches of a game with one disturbance after its 30th frame. */
+function hitchesAfter(disturb, game = recordedGame()) {
+  game.play(30);
+  disturb(game);
+  game.play(30);
+  return game.recorder.hitches();
+}
+
+describe('a planted hitch', () => {
+  it('is work, in the frame that did it and the section that grew', () => {
+    expect(hitchesAfter((game) => game.slowDown({ draw: 40 }))).toEqual([
+      { index: 31, at: ms(300), ms: 43, cause: 'work', section: 'draw' },
+    ]);
+  });
+
+  it('names the section that grew, and not the one that is always longest', () => {
+    const game = recordedGame();
+    for (let frame = 0; frame < 60; frame++) {
+      game.slowDown({ physics: 10, draw: frame === 30 ? 9 : 0 });
+      game.loop.frame();
+    }
+    expect(game.recorder.hitches()).toMatchObject([{ index: 31, section: 'draw' }]);
+  });
+
+  it('names the section again soon after a far longer hitch in it', () => {
+    const hitches = hitchesAfter((game) => {
+      game.slowDown({ draw: 5000 });
+      game.play(2);
+      game.slowDown({ draw: 30 });
+    });
+    expect(hitches.map(({ ms, section }) => [ms, section])).toEqual([
+      [5003, 'draw'],
+      [33, 'draw'],
+    ]);
+  });
+
+  it('names no section for work outside them', () => {
+    const hitches = hitchesAfter((game) => game.slowDown({ unprofiled: 40, draw: 1 }));
+    expect(hitches).toMatchObject([{ cause: 'work', section: null }]);
+  });
+
+  it('is late when the thread was held between frames', () => {
+    expect(hitchesAfter(({ clock }) => clock.jump(ms(50)))).toEqual([
+      { index: 30, at: ms(290), ms: 53, cause: 'late', section: null },
+    ]);
+  });
+
+  it('is unknown when a host gives the frames, so that none is planned', () => {
+    const { clock, loop, recorder } = recordedGame();
+    for (let frame = 1; frame <= 40; frame++) {
+      loop.frame();
+      clock.jump(ms(frame === 20 ? 50 : 7));
+    }
+    expect(recorder.hitches()).toMatchObject([{ index: 20, ms: 53, cause: 'unknown' }]);
+  });
+
+  it('is work when a small overrun costs a whole refresh', () => {
+    const { clock, loop, recorder, slowDown } = recordedGame();
+    for (let frame = 1; frame <= 40; frame++) {
+      slowDown({ physics: frame === 20 ? 8 : 6 });
+      loop.frame();
+      clock.jump(ms(10 - (clock.now().toMilliseconds() % 10)));
+    }
+    expect(recorder.hitches()).toMatchObject([{ ms: 20, cause: 'work', section: 'physics' }]);
+  });
+
+  it('is hidden when the page was, and that time is in no average or low', () => {
+    vi.stubGlobal('document', fakePage());
+    const game = recordedGame();
+    const hitches = hitchesAfter(({ clock }) => {
+      document.show('hidden');
+      clock.wakeAt(clock.now(), () => document.show('visible'));
+      clock.jump(ms(60_007));
+    }, game);
+    expect(hitches).toMatchObject([{ index: 30, ms: 60_010, cause: 'hidden' }]);
+    expect(game.recorder.summary()).toMatchObject({
+      meanMs: 10,
+      maxMs: 10,
+      slowest1PercentAverageFps: 100,
+      hitches: 0,
+    });
+  });
+
+  it('is in a recording that is saved straight after the slow frame', () => {
+    const game = recordedGame();
+    game.play(30);
+    game.loop.stop();
+    game.play(5);
+    game.slowDown({ draw: 40 });
+    game.loop.frame();
+    expect(game.recorder.hitches()).toMatchObject([{ ms: 43, section: 'draw' }]);
+  });
+
+  it('is not made of the time that the loop was stopped', () => {
+    const hitches = hitchesAfter(({ loop, clock }) => {
+      loop.stop();
+      clock.jump(ms(5000));
+    });
+    expect(hitches).toEqual([]);
+  });
+});
+
+describe('a collection', () => {
+  /** A game on a clock that passes for real, with `performance.now()` 1,000 ms ahead of it. */
+  function collectedGame() {
+    const queued = [];
+    class PerformanceObserver {
+      static supportedEntryTypes = ['gc'];
+      observe() {}
+      disconnect() {}
+      takeRecords = () => queued.splice(0);
+    }
+    const game = recordedGame();
+    const performance = { now: () => game.clock.now().toMilliseconds() + 1000 };
+    vi.spyOn(host(), 'perfHooks', 'get').mockReturnValue({ PerformanceObserver, performance });
+    declareFeatures(game.clock, { real: true });
+    const collect = (atMs, duration) => queued.push({ startTime: atMs + 1000, duration });
+    return { ...game, recorder: new Recorder(game), collect };
+  }
+
+  it.each([
+    ['inside the frame', (game) => game.slowDown({ draw: 40 }), 302, 38, 'gc'],
+    ['between frames', (game) => game.clock.jump(ms(50)), 294, 45, 'gc'],
+    ['too short to account for it', (game) => game.slowDown({ draw: 40 }), 302, 5, 'work'],
+    ['in another frame', (game) => game.slowDown({ draw: 40 }), 200, 38, 'work'],
+  ])('%s', (_, disturb, atMs, lengthMs, cause) => {
+    const game = collectedGame();
+    game.collect(-500, 40);
+    game.collect(atMs, lengthMs);
+    game.collect(500, 1);
+    expect(hitchesAfter(disturb, game)).toMatchObject([{ cause }]);
+  });
+});
+
+describe('the history', () => {
+  it('has the newest frames, worst hitch first', () => {
+    const lengths = fc.array(fc.integer({ min: 4, max: 60 }), { minLength: 1, size: 'large' });
+    const property = fc.property(lengths, fc.integer({ min: 1, max: 80 }), (framesMs, history) => {
+      const { clock, loop, recorder } = recordedGame({ history });
+      for (const frameMs of [...framesMs, 3]) {
+        loop.frame();
+        clock.jump(ms(frameMs - 3));
+      }
+      const { frames } = recorder.toJSON();
+      expect(frames.frameNs).toEqual(framesMs.slice(-history).map((frameMs) => frameMs * 1e6));
+      expect(frames.index.at(-1)).toBe(framesMs.length);
+      const hitchesMs = recorder.hitches().map((hitch) => hitch.ms);
+      expect(hitchesMs).toEqual([...hitchesMs].sort((a, b) => b - a));
+      expect(hitchesMs).toHaveLength(recorder.summary().hitches);
+    });
+    fc.assert(property);
+  });
+
+  it('keeps the marks of its frames, and at most 10,000', () => {
+    const { recorder, play } = recordedGame({ history: 10 });
+    recorder.mark('menu');
+    play(5);
+    expect(recorder.toJSON().marks).toEqual([{ name: 'menu', atNs: 0 }]);
+    play(20);
+    recorder.mark('boss');
+    expect(recorder.toJSON().marks).toEqual([{ name: 'boss', atNs: 243e6 }]);
+    for (let mark = 0; mark < 25_000; mark++) recorder.mark(String(mark));
+    const { marks } = recorder.toJSON();
+    expect([marks.length, marks[0].name]).toEqual([10_000, '15000']);
+  });
+
+  it('is empty before the first frames', () => {
+    const { recorder } = recordedGame();
+    expect([recorder.hitches(), recorder.summary().frames]).toEqual([[], 0]);
+    expect(recorder.toJSON().frames.index).toEqual([]);
+  });
+
+  it('stays as it is once the recorder is disposed of, and another goes on', () => {
+    vi.stubGlobal('document', fakePage());
+    const { loop, recorder, play } = recordedGame();
+    const other = new Recorder({ loop });
+    play(5);
+    const before = recorder.toJSON();
+    const removed = vi.spyOn(document, 'removeEventListener');
+    recorder[Symbol.dispose]();
+    expect(removed).toHaveBeenCalledOnce();
+    play(5);
+    recorder.mark('too late');
+    expect(recorder.toJSON()).toEqual(before);
+    expect(other.summary().frames).toBe(9);
+  });
+});
+
+it('writes version 1 as the fixture has it', () => {
+  vi.stubGlobal('document', fakePage());
+  const game = recordedGame();
+  game.play(15);
+  game.recorder.mark('boss fight');
+  game.slowDown({ physics: 40 });
+  game.play(15);
+  game.clock.jump(ms(25));
+  game.play(15);
+  document.show('hidden');
+  document.show('visible');
+  game.clock.jump(ms(2007));
+  game.play(15);
+  const { machine: _, ...stored } = JSON.parse(
+    readFileSync('test/fixtures/recording-v1.json', 'utf8'),
+  );
+  expect(game.recorder.toJSON()).toEqual({ ...stored, machine: host().machine() });
+});
+
+describe('the trace', () => {
+  it('has frames, hitches, work with its sections inside, and marks that Chrome keeps', () => {
+    const game = recordedGame();
+    hitchesAfter(() => {
+      game.recorder.mark('"</script>');
+      game.slowDown({ draw: 40 });
+    }, game);
+    const events = JSON.parse(JSON.stringify(game.recorder.toChromeTrace())).traceEvents;
+    const around = events.filter(({ ts }) => ts >= 293_000 && ts < 343_000);
+    expect(around.map(({ name, ph, ts, dur, tid }) => [name, ph, ts, dur, tid])).toEqual([
+      ['"</script>', 'I', 293_000, undefined, 3],
+      ['hitch: work', 'X', 300_000, 43_000, 1],
+      ['work', 'X', 300_000, 43_000, 2],
+      ['physics', 'X', 300_000, 2000, 2],
+      ['draw', 'X', 302_000, 41_000, 2],
+    ]);
+  });
+
+  it("leaves out the spans of a profiler on another clock, but not its sections' names", () => {
+    const loop = new GameLoop({ clock: new ManualClock() });
+    const profiler = new Profiler();
+    const recorder = new Recorder({ loop, profiler });
+    profiler.section('elsewhere').begin();
+    profiler.section('elsewhere').end();
+    expect(JSON.stringify(recorder.toChromeTrace())).not.toContain('elsewhere');
+    expect(recorder.toJSON().sections).toEqual(['elsewhere']);
+  });
+});
+
+it('refuses bad input by name', () => {
+  const { loop, recorder } = recordedGame();
+  expect(() => new Recorder()).toThrow('options must be an object of settings, such as { loop');
+  expect(() => new Recorder(loop)).toThrow('loop');
+  expect(() => new Recorder({ loop: {} })).toThrow('loop must be a GameLoop');
+  expect(() => new Recorder({ loop, profiler: {} })).toThrow('profiler must be a Profiler');
+  expect(() => new Recorder({ loop, history: 1e6 + 1 })).toThrow('from 1 to 1000000');
+  expect(() => recorder.mark(5)).toThrow('name must be a string');
+  expect(() => recorder.mark('x'.repeat(201))).toThrow('at most 200 characters');
+  expect(recorder.toJSON().marks).toEqual([]);
+});
