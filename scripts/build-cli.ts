@@ -8,7 +8,12 @@ const PLOTTER = 'node_modules/uplot';
 
 export async function buildCommandLine(shared: InlineConfig): Promise<void> {
   const read = (path: string): string => readFileSync(path, 'utf8');
-  await build({ ...shared, entry: { cli: 'src/cli/main.ts' }, outDir: FOLDER, format: 'cjs' });
+  await build({
+    ...shared,
+    entry: { cli: 'src/cli/main.ts', busy: 'src/cli/pacing/busy.ts' },
+    outDir: FOLDER,
+    format: 'cjs',
+  });
   await build({
     ...shared,
     entry: { plots: 'src/cli/page/draw.ts' },

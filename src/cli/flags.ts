@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { describe } from '../check/describe.ts';
 
-/** The command line was wrong. The message is one line, and says what would be right. */
+/** An argument or a file was wrong. The message is one line, and says what would be right. */
 export class UsageError extends Error {}
 
 export interface Flag {
@@ -19,7 +19,16 @@ export function spell({ name, value }: Flag): string {
   return value ? `--${name} ${value}` : `--${name}`;
 }
 
-export function parseFlags(args: readonly string[], flags: readonly Flag[]): GivenFlags {
+export interface Arguments {
+  readonly given: GivenFlags;
+  readonly operands: readonly string[];
+}
+
+export function parseArguments(
+  args: readonly string[],
+  flags: readonly Flag[],
+  takesOperands: boolean,
+): Arguments {
   const options = Object.fromEntries(
     flags.map(({ name, short, value }) => [
       name,
@@ -29,8 +38,13 @@ export function parseFlags(args: readonly string[], flags: readonly Flag[]): Giv
   // Not strict: its own errors run over several lines, and do not list the flags.
   const { tokens } = parseArgs({ args: [...args], options, strict: false, tokens: true });
   const given = new Map<string, string[]>();
+  const operands: string[] = [];
   for (const token of tokens) {
     if (token.kind === 'option-terminator') continue;
+    if (token.kind === 'positional' && takesOperands) {
+      operands.push(token.value);
+      continue;
+    }
     const flag = token.kind === 'option' && flags.find(({ name }) => name === token.name);
     if (!flag) {
       const got = describe(token.kind === 'option' ? token.rawName : token.value);
@@ -45,7 +59,7 @@ export function parseFlags(args: readonly string[], flags: readonly Flag[]): Giv
     }
     given.set(flag.name, [...(given.get(flag.name) ?? []), value]);
   }
-  return given;
+  return { given, operands };
 }
 
 /** A flag that takes a number, with its limits. */
@@ -53,6 +67,7 @@ export interface NumberFlag extends Flag {
   readonly least: number;
   readonly most: number;
   readonly usual: number;
+  readonly whole?: boolean;
 }
 
 export function numberFlag(flag: NumberFlag): NumberFlag {
@@ -71,11 +86,11 @@ export function durationFlag(limits: Omit<NumberFlag, keyof Flag>): NumberFlag {
   });
 }
 
-export function numberOf(given: GivenFlags, { name, least, most, usual }: NumberFlag): number {
+export function numberOf(given: GivenFlags, flag: NumberFlag): number {
+  const { name, least, most, usual, whole } = flag;
   const text = given.get(name)?.at(-1);
   const value = Number(text ?? usual);
-  if (value >= least && value <= most) return value;
-  throw new UsageError(
-    `--${name} must be a number from ${least} to ${most}; got ${describe(text)}`,
-  );
+  if (value >= least && value <= most && (!whole || Number.isInteger(value))) return value;
+  const demand = `a ${whole ? 'whole ' : ''}number from ${least} to ${most}`;
+  throw new UsageError(`--${name} must be ${demand}; got ${describe(text)}`);
 }

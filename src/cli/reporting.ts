@@ -1,14 +1,13 @@
 import { accessSync, constants, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { reasonOf } from '../check/describe.ts';
-import { toJson } from './command.ts';
+import { FailureWithOutput, toJson } from './command.ts';
 import { type Flag, type GivenFlags, UsageError } from './flags.ts';
 import type { Figure } from './page/figure.ts';
 import { renderPage } from './page/render.ts';
 import type { Summary } from './summary.ts';
-import { takesColour } from './terminal/abilities.ts';
 import { formatSummary } from './terminal/layout.ts';
-import { withProgress } from './terminal/progress.ts';
+import { takesColour } from './terminal/tty.ts';
 
 export const HTML_FLAG: Flag = {
   name: 'html',
@@ -16,28 +15,34 @@ export const HTML_FLAG: Flag = {
   help: 'a file to write a self-contained page with plots to',
 };
 
-export interface Study<Report> {
-  readonly measure: (onProgress: (fraction: number) => void) => Promise<Report>;
-  readonly summarize: (report: Report) => Summary;
-  readonly plot: (report: Report) => Figure[];
+/** A report in each of its forms. */
+export interface Presentation {
+  readonly json: object;
+  readonly summary: Summary;
+  /** Called only for a page. */
+  readonly plot: () => Figure[];
 }
 
 /** Writes the page, if one was asked for, and returns what to print. */
-export async function measureAndReport<Report extends object>(
+export async function present(
   given: GivenFlags,
-  { measure, summarize, plot }: Study<Report>,
+  make: () => Promise<Presentation>,
 ): Promise<string> {
   const pagePath = given.get('html')?.at(-1);
   if (pagePath !== undefined) checkWritable(pagePath);
-  const report = await withProgress(measure);
-  const summary = summarize(report);
-  if (pagePath !== undefined) {
+  const { json, summary, plot } = await make();
+  const output = given.has('json')
+    ? toJson(json)
+    : formatSummary(summary, takesColour(process.stdout, process.env));
+  if (pagePath === undefined) return output;
+  try {
     const built = (name: string): string => readFileSync(`${__dirname}/${name}`, 'utf8');
     const assets = { script: built('plots.iife.js'), style: built('plots.css') };
-    writeFileSync(pagePath, renderPage(summary, plot(report), assets));
+    writeFileSync(pagePath, renderPage(summary, plot(), assets));
+  } catch (error) {
+    throw new FailureWithOutput(`the --html file was not written (${reasonOf(error)})`, output);
   }
-  if (given.has('json')) return toJson(report);
-  return formatSummary(summary, takesColour(process.stdout, process.env));
+  return output;
 }
 
 /** Touches nothing, so that an interrupted run leaves neither an empty file nor a lost one. */

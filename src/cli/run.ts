@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { describe } from '../check/describe.ts';
-import type { Command } from './command.ts';
+import { type Command, commandHelp, programHelp } from './command.ts';
 import { compareCommand } from './compare/command.ts';
 import { doctorCommand } from './doctor.ts';
-import { type Flag, parseFlags, UsageError } from './flags.ts';
-import { commandHelp, programHelp } from './help.ts';
+import { type Flag, parseArguments, UsageError } from './flags.ts';
 import { pacingCommand } from './pacing/command.ts';
+import { reportCommand } from './report/command.ts';
 
-const COMMANDS: readonly Command[] = [compareCommand, pacingCommand, doctorCommand];
+const COMMANDS: readonly Command[] = [compareCommand, pacingCommand, reportCommand, doctorCommand];
 
 const COMMON_FLAGS: readonly Flag[] = [
   { name: 'help', short: 'h', help: 'print this help' },
@@ -24,10 +24,14 @@ export async function run(args: readonly string[]): Promise<string> {
     throw new UsageError(`the command must be one of ${names}; got ${describe(name)}`);
   }
   const flags = [...(command?.flags ?? []), ...COMMON_FLAGS];
-  const given = parseFlags(command ? rest : args.slice(0, 1), flags);
+  const { given, operands } = parseArguments(
+    command ? rest : args.slice(0, 1),
+    flags,
+    command?.operands !== undefined,
+  );
   if (given.has('version')) return installedVersion();
   if (command === undefined) return programHelp(COMMANDS, flags);
-  return given.has('help') ? commandHelp(command, flags) : command.run(given);
+  return given.has('help') ? commandHelp(command, flags) : command.run(given, operands);
 }
 
 function isCommonFlag(arg: string): boolean {

@@ -12,23 +12,61 @@ export interface Column {
   readonly align: 'left' | 'right';
 }
 
+export interface Table {
+  readonly title?: string;
+  readonly columns: readonly Column[];
+  readonly rows: readonly (readonly Cell[])[];
+}
+
 export type Note = readonly [label: string, text: string];
 
 /** A report in words and figures, for the terminal and the page alike. */
 export interface Summary {
   readonly title: string;
-  readonly machine: Machine;
-  readonly columns: readonly Column[];
-  readonly rows: readonly (readonly Cell[])[];
-  /** Groups of labelled remarks, under the table. */
+  /** Where it was measured: a line for each machine. */
+  readonly origins: readonly string[];
+  /** What the reader came for, and then the grounds for it. */
+  readonly answer: readonly [headline: string, ...grounds: string[]];
+  readonly tables: readonly Table[];
+  /** Groups of labelled remarks, under the tables. */
   readonly notes: readonly (readonly Note[])[];
 }
 
+/** One figure of a report, to be set beside that of another. */
+export interface Measure {
+  readonly name: string;
+  /** Null if it is not known. */
+  readonly value: number | string | null;
+  readonly unit?: 'ms' | 'Hz' | '%';
+  /** Whether its change belongs in the headline. */
+  readonly leads?: boolean;
+}
+
 export function describeMachine({ os, release, arch, cpu, cores, runtime }: Machine): string {
-  const processors = `${cores} ${cores === 1 ? 'core' : 'cores'}`;
-  return [`${os} ${release} ${arch}`.trim(), cpu, processors, runtime].filter(Boolean).join(', ');
+  return [`${os} ${release} ${arch}`.trim(), cpu, counted(cores, 'core'), runtime]
+    .filter(Boolean)
+    .join(', ');
 }
 
 export function columnsOfFigures(headings: readonly string[]): Column[] {
   return headings.map((heading) => ({ heading, align: 'right' }));
+}
+
+export function columnsOfText(headings: readonly string[]): Column[] {
+  return headings.map((heading) => ({ heading, align: 'left' }));
+}
+
+export function plainCells(texts: readonly string[]): Cell[] {
+  return texts.map((text) => ({ text }));
+}
+
+export function counted(count: number, one: string, several: string = `${one}s`): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? one : several}`;
+}
+
+/** Two decimals, or two digits where that is finer. */
+export function formatMs(spanMs: number): string {
+  const size = Math.abs(spanMs);
+  const decimals = size === 0 ? 2 : Math.min(Math.max(1 - Math.floor(Math.log10(size)), 2), 6);
+  return `${spanMs.toFixed(decimals)} ms`;
 }

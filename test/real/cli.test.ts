@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
@@ -58,7 +58,9 @@ describe.each(BACK_ENDS)('on the %s back end', (backEnd, env) => {
       await outputOf(['pacing', '--json', '--hz=100', '--duration=0.4'], env),
     );
     expect(report.hz).toBe(100);
-    expect(report.methods.map(({ name }) => name).join()).toBe('setInterval,eco,balanced,exact');
+    expect(report.methods.map(({ name }) => name).join()).toBe(
+      'setInterval,eco,balanced,exact,setTimeout',
+    );
     for (const method of report.methods) expect(method.heldHz).toBeGreaterThan(0);
   });
 });
@@ -73,6 +75,24 @@ it.each([
   expect(page.match(/<figure /g)).toHaveLength(plots);
   expect(page).toMatch(/Includes uPlot\.\s+The MIT License/);
   expect(page).not.toMatch(/ src=|href="(?!data:)|@import|url\(/);
+});
+
+it.skipIf(!existsSync('/dev/full'))(
+  'prints the report, and then the error, if the disk is full',
+  async () => {
+    const args = ['compare', '--source=hrtime', '--duration=0.05', '--json', '--html=/dev/full'];
+    const { status, stdout, stderr } = await runNode([bin.tickwright, ...args]);
+    expect(JSON.parse(stdout).sources[0].name).toBe('hrtime');
+    expect(stderr).toMatch(/^tickwright: the --html file was not written \(ENOSPC.*\)\n$/);
+    expect(status).toBe(1);
+  },
+);
+
+it('pacing measures without a priority that is refused, and says why', async () => {
+  const args = ['pacing', '--priority=high', '--duration=0.2'];
+  expect(await outputOf(args, { TICKWRIGHT_NATIVE: '0' })).toMatch(
+    /^The high priority was refused: .*addon/m,
+  );
 });
 
 it('prints its version', async () => {

@@ -6,7 +6,8 @@ import { listSources } from '../../sources/source-info.ts';
 import { seconds } from '../../time/game-time.ts';
 import { type Command, JSON_FLAG } from '../command.ts';
 import { durationFlag, type GivenFlags, numberOf, UsageError } from '../flags.ts';
-import { HTML_FLAG, measureAndReport } from '../reporting.ts';
+import { HTML_FLAG, present } from '../reporting.ts';
+import { withProgress } from '../terminal/tty.ts';
 import { plotSources } from './plots.ts';
 import { summarizeSources } from './summary.ts';
 
@@ -28,10 +29,11 @@ export const compareCommand: Command = {
   run(given: GivenFlags): Promise<string> {
     const duration = seconds(numberOf(given, DURATION));
     const sources = given.get('source')?.map(sourceNamed);
-    return measureAndReport(given, {
-      measure: (onProgress) => compareSources({ sources, duration, onProgress }),
-      summarize: summarizeSources,
-      plot: plotSources,
+    return present(given, async () => {
+      const report = await withProgress((onProgress) =>
+        compareSources({ sources, duration, onProgress }),
+      );
+      return { json: report, summary: summarizeSources(report), plot: () => plotSources(report) };
     });
   },
 };

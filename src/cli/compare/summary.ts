@@ -1,6 +1,16 @@
 import type { CounterFindings, ProbeReport, ProbeResult, Verdict } from '../../probe/report.ts';
 import { formatSpan } from '../../probe/rounding.ts';
-import { type Cell, columnsOfFigures, type Note, type Summary, type Tone } from '../summary.ts';
+import {
+  type Cell,
+  columnsOfFigures,
+  columnsOfText,
+  describeMachine,
+  type Measure,
+  type Note,
+  plainCells,
+  type Summary,
+  type Tone,
+} from '../summary.ts';
 
 const TONES: Readonly<Record<Verdict, Tone>> = {
   good: 'good',
@@ -22,13 +32,18 @@ export function summarizeSources(report: ProbeReport): Summary {
   const { machine, reference, sources, unavailable, recommended } = report;
   return {
     title: 'Clock sources',
-    machine,
-    columns: [
-      { heading: 'source', align: 'left' },
-      ...columnsOfFigures(['read', 'step', 'nominal', 'back', 'drift (ppm)', 'wraps in']),
-      { heading: 'verdict', align: 'left' },
+    origins: [describeMachine(machine)],
+    answer: explainChoice(report),
+    tables: [
+      {
+        columns: [
+          ...columnsOfText(['source']),
+          ...columnsOfFigures(['read', 'step', 'nominal', 'back', 'drift (ppm)', 'wraps in']),
+          ...columnsOfText(['verdict']),
+        ],
+        rows: sources.map(rowOf),
+      },
     ],
-    rows: sources.map(rowOf),
     notes: [
       [
         ['read', 'the cost of one read'],
@@ -43,22 +58,68 @@ export function summarizeSources(report: ProbeReport): Summary {
   };
 }
 
+export function measuresOfSources({ sources, recommended }: ProbeReport): Measure[] {
+  return [
+    { name: 'recommended', value: recommended ?? 'none', leads: true },
+    ...sources.flatMap((result): Measure[] => {
+      const { name, readCostNs, resolutionNs } = result;
+      return [
+        { name: `${name}: read`, value: readCostNs / 1e6, unit: 'ms' },
+        { name: `${name}: step`, value: resolutionNs && resolutionNs / 1e6, unit: 'ms' },
+        { name: `${name}: verdict`, value: verdictOf(result).text },
+      ];
+    }),
+  ];
+}
+
+/** Says why for the chosen source, and why not for each that is cheaper to read. */
+function explainChoice({ sources, recommended }: ProbeReport): Summary['answer'] {
+  const chosen = sources.find(({ name }) => name === recommended);
+  if (chosen === undefined) {
+    return ['none of these will do', 'Each is a wall clock, unsafe or stuck.'];
+  }
+  const cheaper = sources.filter(({ readCostNs }) => readCostNs < chosen.readCostNs);
+  const objections = [...new Set(cheaper.map(objectionTo))].map((objection) => {
+    const names = cheaper
+      .filter((result) => objectionTo(result) === objection)
+      .map(({ name }) => name);
+    return `${names.join(', ')} (${objection})`;
+  });
+  return [
+    `use ${chosen.name}`,
+    `It never went back, its step is ${formatStep(chosen)}, and a read costs ${formatSpan(chosen.readCostNs)}.`,
+    ...(cheaper.length > 0 ? [`Cheaper to read, but passed over: ${objections.join('; ')}.`] : []),
+  ];
+}
+
+function objectionTo({ verdict, wallClock, counter }: ProbeResult): string {
+  if (verdict === 'coarse') return 'too coarse';
+  if (verdict !== 'good') return verdict;
+  if (wallClock) return 'can be set back';
+  return counter ? 'may reset when the machine sleeps' : 'a longer step, or too small a saving';
+}
+
+export function formatStep({ resolutionNs, resolutionLimitedByReads }: ProbeResult): string {
+  if (resolutionNs === null) return UNKNOWN;
+  return (resolutionLimitedByReads ? '≤ ' : '') + formatSpan(resolutionNs);
+}
+
+export function verdictOf({ verdict, wallClock }: ProbeResult): Required<Cell> {
+  if (!wallClock) return { text: verdict, tone: TONES[verdict] };
+  return { text: `${verdict}, wall clock`, tone: verdict === 'good' ? 'warning' : TONES[verdict] };
+}
+
 function rowOf(result: ProbeResult): Cell[] {
-  const { resolutionNs, verdict } = result;
-  const bound = result.resolutionLimitedByReads ? '≤ ' : '';
-  const texts = [
+  const figures = plainCells([
     result.name,
     formatSpan(result.readCostNs),
-    resolutionNs === null ? UNKNOWN : bound + formatSpan(resolutionNs),
+    formatStep(result),
     formatSpan(result.nominalResolutionNs),
     String(result.backwardSteps),
     formatDrift(result.driftPpm, result.driftUncertaintyPpm),
     formatWrap(result.wrapsInSeconds),
-  ];
-  const judged: Cell = result.wallClock
-    ? { text: `${verdict}, wall clock`, tone: verdict === 'good' ? 'warning' : TONES[verdict] }
-    : { text: verdict, tone: TONES[verdict] };
-  return [...texts.map((text) => ({ text })), judged];
+  ]);
+  return [...figures, verdictOf(result)];
 }
 
 /** With no more decimals than the uncertainty warrants. */

@@ -34,7 +34,7 @@ interface Totals {
 }
 
 /** A turn's first call only starts the timing. */
-export const LEAST_CALLS_IN_TURN = 2;
+const LEAST_CALLS_IN_TURN = 2;
 /** Short enough for all methods to meet the same spells of noise. */
 const USUAL_TURN_NS = 0.5e9;
 

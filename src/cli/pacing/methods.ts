@@ -9,14 +9,22 @@ export interface Method {
   readonly start: (rate: Rate, onCall: (atNs: number, dueNs: number) => void) => () => void;
 }
 
-export type IntervalTimers = Pick<typeof globalThis, 'setInterval' | 'clearInterval'>;
+type Timers = Pick<
+  typeof globalThis,
+  'setInterval' | 'clearInterval' | 'setTimeout' | 'clearTimeout'
+>;
 
-export function pacingMethods(clock: Clock, timers: IntervalTimers): Method[] {
-  return [interval(clock, timers), ...PRECISIONS.map((precision) => ticker(clock, precision))];
+/** Programs read the report by position too, so a new method goes last. */
+export function pacingMethods(clock: Clock, timers: Timers): Method[] {
+  return [
+    interval(clock, timers),
+    ...PRECISIONS.map((precision) => ticker(clock, precision)),
+    reaimedTimeout(clock, timers),
+  ];
 }
 
 /** It promises a period since the last call and no fixed beats, so its errors do not add up. */
-function interval(clock: Clock, timers: IntervalTimers): Method {
+function interval(clock: Clock, timers: Timers): Method {
   return {
     name: 'setInterval',
     start(rate: Rate, onCall: (atNs: number, dueNs: number) => void): () => void {
@@ -28,6 +36,27 @@ function interval(clock: Clock, timers: IntervalTimers): Method {
         previousNs = atNs;
       }, periodNs / 1e6);
       return () => timers.clearInterval(handle);
+    },
+  };
+}
+
+/** The best that plain timers can do: each is aimed at the next beat, so that no error adds up. */
+function reaimedTimeout(clock: Clock, timers: Timers): Method {
+  return {
+    name: 'setTimeout',
+    start(rate: Rate, onCall: (atNs: number, dueNs: number) => void): () => void {
+      const periodNs = 1e9 / rate.toHertz();
+      const startNs = Number(clock.now().ticks);
+      let beat = 1;
+      const call = (): void => {
+        const atNs = Number(clock.now().ticks);
+        const dueNs = startNs + beat * periodNs;
+        beat = Math.max(beat, Math.floor((atNs - startNs) / periodNs)) + 1;
+        handle = timers.setTimeout(call, (startNs + beat * periodNs - atNs) / 1e6);
+        onCall(atNs, dueNs);
+      };
+      let handle = timers.setTimeout(call, periodNs / 1e6);
+      return () => timers.clearTimeout(handle);
     },
   };
 }

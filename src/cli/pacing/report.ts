@@ -1,60 +1,139 @@
 import type { Machine } from '../../host/host.ts';
 import { formatSpan } from '../../probe/rounding.ts';
 import type { Figure } from '../page/figure.ts';
-import { columnsOfFigures, type Summary } from '../summary.ts';
+import {
+  columnsOfFigures,
+  columnsOfText,
+  counted,
+  describeMachine,
+  type Measure,
+  type Note,
+  plainCells,
+  type Summary,
+} from '../summary.ts';
 import type { PacingResult } from './measure.ts';
 
+/** A stored format. Its first release had neither `load` nor `priority`. */
 export interface PacingReport {
   readonly version: 1;
   readonly machine: Machine;
   readonly hz: number;
   readonly waker: string | null;
+  /** How many busy processes ran beside it. */
+  readonly load?: number;
+  /** Null if none was asked for. */
+  readonly priority?: PriorityOutcome | null;
   readonly methods: readonly PacingResult[];
 }
 
-export function summarizePacing({ machine, hz, waker, methods }: PacingReport): Summary {
+export interface PriorityOutcome {
+  readonly level: string;
+  readonly granted: boolean;
+  readonly reason: string | null;
+}
+
+const DEFAULT_PRECISION = 'balanced';
+/** What each of the runtime's own timers is, as it is used here. */
+const PLAIN_TIMERS: ReadonlyMap<string, string> = new Map([
+  ['setInterval', 'keeps no beats, so late is how far from one period after the call before'],
+  ['setTimeout', 'set again after each call, and aimed at the next beat'],
+]);
+
+export function summarizePacing(report: PacingReport): Summary {
+  const { machine, hz, waker, methods } = report;
+  const columns = [
+    ...columnsOfText(['method']),
+    ...columnsOfFigures(['rate held', 'late: median', 'p90', 'p99', 'worst', 'CPU', 'calls']),
+  ];
+  const timers = [...PLAIN_TIMERS].filter(([timer]) => methods.some(({ name }) => name === timer));
   return {
     title: `Pacing at ${hz} Hz`,
-    machine,
-    columns: [
-      { heading: 'method', align: 'left' },
-      ...columnsOfFigures(['rate held', 'late: median', 'p90', 'p99', 'worst', 'CPU', 'calls']),
-    ],
-    rows: methods.map((result) => {
-      const { medianLateNs, p90LateNs, p99LateNs, worstLateNs } = result;
-      return [
-        result.name,
-        `${result.heldHz.toFixed(2)} Hz`,
-        ...[medianLateNs, p90LateNs, p99LateNs, worstLateNs].map(formatSpan),
-        `${result.cpuPercent.toFixed(1)}%`,
-        String(result.calls),
-      ].map((text) => ({ text }));
-    }),
+    origins: [describeMachine(machine)],
+    answer: answerOf(report),
+    tables: [{ columns, rows: methods.map((result) => plainCells(rowOf(result))) }],
     notes: [
       [
-        ['method', `setInterval, and every() at each precision, woken by ${waker}`],
-        [
-          'late',
-          'how long after its beat a call came. setInterval keeps no beats: for it, how far from one period after the call before, either way',
-        ],
+        ...timers,
+        ['the others', `every() at each precision, woken by ${waker ?? 'an unknown means'}`],
+        ['late', 'how far from its beat a call came. Plain timers can be early, which counts too'],
         ['CPU', 'of one core, for the whole process'],
-      ],
+      ] satisfies Note[],
     ],
   };
+}
+
+function answerOf({ methods, load = 0, priority }: PacingReport): Summary['answer'] {
+  const lead = methods.find(({ name }) => name === DEFAULT_PRECISION);
+  const peers = methods
+    .filter(({ name }) => PLAIN_TIMERS.has(name))
+    .map(({ name, p90LateNs }) => `${formatSpan(p90LateNs)} with ${name}`);
+  const grounds = [
+    peers.length > 0 && `That is at the default precision, against ${peers.join(' and ')}.`,
+    load > 0 && `Measured beside ${counted(load, 'busy process', 'busy processes')}.`,
+    priority?.granted && `All methods ran at ${priority.level} priority.`,
+    priority?.granted === false && `The ${priority.level} priority was refused: ${priority.reason}`,
+  ];
+  return [
+    lead
+      ? `9 in 10 ticks came within ${formatSpan(lead.p90LateNs)}`
+      : 'the default precision was not measured',
+    ...grounds.filter((text) => typeof text === 'string'),
+  ];
+}
+
+function rowOf(result: PacingResult): string[] {
+  const { medianLateNs, p90LateNs, p99LateNs, worstLateNs } = result;
+  return [
+    result.name,
+    `${result.heldHz.toFixed(2)} Hz`,
+    ...[medianLateNs, p90LateNs, p99LateNs, worstLateNs].map(formatSpan),
+    `${result.cpuPercent.toFixed(1)}%`,
+    String(result.calls),
+  ];
+}
+
+export function measuresOfPacing({ hz, load = 0, priority, methods }: PacingReport): Measure[] {
+  return [
+    { name: 'rate asked for', value: hz, unit: 'Hz' },
+    { name: 'busy processes', value: load },
+    { name: 'priority', value: priority?.granted ? priority.level : 'normal' },
+    ...methods.flatMap((result): Measure[] => {
+      const { name } = result;
+      const leads = name === DEFAULT_PRECISION;
+      return [
+        { name: `${name}: rate held`, value: result.heldHz, unit: 'Hz' },
+        { name: `${name}: median late`, value: result.medianLateNs / 1e6, unit: 'ms' },
+        { name: `${name}: p90 late`, value: result.p90LateNs / 1e6, unit: 'ms', leads },
+        { name: `${name}: p99 late`, value: result.p99LateNs / 1e6, unit: 'ms', leads },
+        { name: `${name}: CPU`, value: result.cpuPercent, unit: '%' },
+      ];
+    }),
+  ];
 }
 
 export function plotPacing({ methods }: PacingReport): Figure[] {
   const traces = methods.map(({ name, latePercentilesNs }) => ({
     label: name,
-    // A log scale has no zero.
-    y: latePercentilesNs.map((lateNs) => Math.max(lateNs, 1)),
+    y: latePercentilesNs,
   }));
-  const x = traces[0]?.y.map((_, percent) => percent) ?? [];
   return [
     {
       heading: 'Distribution of lateness',
-      caption: 'The share of calls (across) that were no later than a time (up). Lower is better.',
-      plots: [{ kind: 'logarithmic', title: '', xUnit: '%', x, traces }],
+      caption:
+        'Lower is better. The legend shows the 90th percentile, or the one that is pointed at.',
+      sharedScale: true,
+      plots: [
+        {
+          kind: 'percentiles',
+          title: '',
+          xTitle: 'share of calls',
+          yTitle: 'no later than',
+          x: Array.from({ length: 101 }, (_, percent) => percent),
+          restsAt: 90,
+          stretchesTail: false,
+          traces,
+        },
+      ],
     },
   ];
 }

@@ -2,84 +2,187 @@
 
 import uPlot from 'uplot';
 import { formatSpan } from '../../probe/rounding.ts';
-import type { BarPlot, CurvePlot, Plot } from './figure.ts';
+import type { HitchCause } from '../../record/causes.ts';
+import type { CurvePlot, DrawnPlot, FramePlot, PercentilePlot } from './figure.ts';
 
 type Drawing = readonly [options: Omit<uPlot.Options, 'width'>, data: uPlot.AlignedData];
+type Format = (value: number) => string;
 
-/** They stay apart for colour-blind readers too. */
-const COLOURS = ['#0072b2', '#e69f00', '#009e73', '#cc79a7'] as const;
-const AXIS: uPlot.Axis = { stroke: '#566070', grid: { stroke: '#e3e6eb', width: 1 } };
+/** They stay apart for colour-blind readers too, on white and on black. */
+const COLOURS = ['#2b8fd6', '#e69f00', '#009e73', '#cc79a7', '#d55e00', '#8a93a3'] as const;
+const CAUSE_COLOURS: Readonly<Record<HitchCause, string>> = {
+  work: COLOURS[4],
+  gc: COLOURS[3],
+  late: COLOURS[1],
+  hidden: COLOURS[5],
+  unknown: COLOURS[5],
+};
+const FONT_SIZE = 12;
+const WIDEST_MARK = 160;
 
-/** The legend has no value away from the cursor, nor a log scale for its lesser lines. */
-function readout(
-  format: (value: number) => string,
-): (chart: uPlot, value: number | null) => string {
-  return (_, value) => (value === null ? '' : format(value));
+/** A function, so that each drawing takes the colour scheme of its moment. */
+function themed(variable: string): () => string {
+  return () => getComputedStyle(document.body).getPropertyValue(variable);
 }
 
-function axis(format: (value: number) => string, settings: uPlot.Axis): uPlot.Axis {
-  const label = readout(format);
-  return { ...AXIS, ...settings, values: (chart, splits) => splits.map((at) => label(chart, at)) };
-}
-
-function curves({ kind, xUnit, x, traces }: CurvePlot): Drawing {
-  const formatX = xUnit === 'ns' ? formatSpan : (share: number): string => `${share}%`;
-  const several = traces.length > 1;
-  const options: Drawing[0] = {
-    height: several ? 420 : 190,
-    legend: { show: several },
-    cursor: { show: several },
-    scales: { x: { time: false }, y: { distr: kind === 'logarithmic' ? 3 : 1 } },
-    axes: [axis(formatX, { space: 65, size: 35 }), axis(formatSpan, { size: 70 })],
-    series: [
-      { label: 'share', value: readout(formatX) },
-      ...traces.map(({ label }, index) => ({
-        label,
-        stroke: COLOURS[index % COLOURS.length] as string,
-        width: several ? 2 : 1.5,
-        points: { show: false },
-        value: readout(formatSpan),
-        ...(kind === 'stairs' && { paths: uPlot.paths.stepped?.({ align: 1 }) }),
-      })),
-    ] as uPlot.Series[],
+function axis(label: string, format: Format, settings: uPlot.Axis): uPlot.Axis {
+  const rule = { stroke: themed('--rule'), width: 1 };
+  return {
+    label,
+    labelFont: `${FONT_SIZE}px system-ui, sans-serif`,
+    labelSize: 20,
+    stroke: themed('--muted'),
+    grid: rule,
+    ticks: { ...rule, size: 5 },
+    // A logarithmic scale has no labels for its lesser lines.
+    values: (_, splits) => splits.map((at) => (at === null ? '' : format(at))),
+    ...settings,
   };
-  return [options, [[...x], ...traces.map(({ y }) => [...y])]];
 }
 
-function bars({ labels, valuesNs }: BarPlot): Drawing {
-  const places = labels.map((_, index) => index);
+function yAxis({ yTitle }: DrawnPlot): uPlot.Axis {
+  return axis(yTitle, formatSpan, { size: 62 });
+}
+
+/** What the legend shows: the value under the pointer, or else the one at `restsAt`. */
+function readout(format: Format, restsAt: number): uPlot.Series.Value {
+  return (chart, _, series, pointedAt) => {
+    const value = chart.data[series]?.[pointedAt ?? restsAt];
+    return typeof value === 'number' ? format(value) : '–';
+  };
+}
+
+function line(label: string, stroke: string, value: uPlot.Series.Value): uPlot.Series {
+  return { label, stroke, value, width: 1.5, points: { show: false } };
+}
+
+function curve(plot: CurvePlot): Drawing {
+  const paths = plot.kind === 'stairs' && uPlot.paths.stepped?.({ align: 1 });
   const options: Drawing[0] = {
-    height: 50 + 26 * labels.length,
+    height: 200,
     legend: { show: false },
     cursor: { show: false },
-    padding: [0, 30, 0, 0],
-    scales: {
-      x: { time: false, ori: 1, dir: -1, range: [-0.5, labels.length - 0.5] },
-      y: { ori: 0, range: [0, Math.max(...valuesNs) * 1.05] },
-    },
-    axes: [
-      axis((place) => labels[place] ?? '', {
-        side: 3,
-        size: 140,
-        space: 1,
-        splits: places,
-        grid: { show: false },
-      }),
-      axis(formatSpan, { side: 2, space: 70 }),
-    ],
-    series: [
-      {},
-      { fill: COLOURS[0], points: { show: false }, paths: uPlot.paths.bars?.({ size: [0.7] }) },
-    ] as uPlot.Series[],
+    scales: { x: { time: false } },
+    axes: [axis(plot.xTitle, formatSpan, { space: 65, size: 28 }), yAxis(plot)],
+    series: [{}, { ...line('', COLOURS[0], ''), ...(paths && { paths }) }],
   };
-  return [options, [places, [...valuesNs]]];
+  return [options, [[...plot.x], [...plot.y]]];
 }
 
-for (const figure of document.querySelectorAll('figure')) {
-  const plot: Plot = JSON.parse(figure.dataset.plot as string);
-  const [options, data] = plot.kind === 'bars' ? bars(plot) : curves(plot);
-  const chart = new uPlot({ ...options, width: figure.clientWidth }, data, figure);
-  addEventListener('resize', () => {
-    chart.setSize({ width: figure.clientWidth, height: options.height });
+function percentiles(plot: PercentilePlot, peers: readonly PercentilePlot[]): Drawing {
+  const { stretchesTail, traces } = plot;
+  // A stretched axis counts nines: 1 is 90%, and 2 is 99%.
+  const toAxis = (percent: number): number =>
+    stretchesTail ? 2 - Math.log10(100 - percent) : percent;
+  const formatX: Format = (at) =>
+    `${Number((stretchesTail ? 100 - 10 ** (2 - at) : at).toFixed(4))}%`;
+  // A logarithmic scale has no zero.
+  const positive = (valueNs: number): number => Math.max(valueNs, 1);
+  const all = peers.flatMap((peer) => peer.traces.flatMap(({ y }) => y.map(positive)));
+  const restsAt = plot.x.indexOf(plot.restsAt);
+  const tailSplits = [0, 50, 90, 99, 99.9, 99.99, 99.999].map(toAxis);
+  const options: Drawing[0] = {
+    height: 360,
+    scales: {
+      x: { time: false },
+      y: {
+        distr: 3,
+        range: uPlot.rangeLog(Math.min(...all) * 0.9, Math.max(...all) * 1.1, 10, false),
+      },
+    },
+    axes: [
+      axis(plot.xTitle, formatX, { size: 28, ...(stretchesTail && { splits: tailSplits }) }),
+      yAxis(plot),
+    ],
+    series: [
+      { label: 'percentile', value: readout(formatX, restsAt) },
+      ...traces.map(({ label }, index) => ({
+        ...line(label, COLOURS[index % COLOURS.length] as string, readout(formatSpan, restsAt)),
+        width: 2,
+      })),
+    ],
+  };
+  return [options, [plot.x.map(toAxis), ...traces.map(({ y }) => y.map(positive))]];
+}
+
+function longestOf({ frameNs }: FramePlot): number {
+  return frameNs.reduce((most: number, valueNs) => Math.max(most, valueNs ?? 0), 0);
+}
+
+function frames(plot: FramePlot, peers: readonly FramePlot[]): Drawing {
+  const restsAt = plot.frameNs.indexOf(longestOf(plot));
+  const formatX: Format = (atNs) => `${Number((atNs / 1e9).toFixed(3))} s`;
+  const hitches = Object.entries(plot.hitches);
+  const dots = hitches.map(([cause]): uPlot.Series => {
+    const colour = CAUSE_COLOURS[cause as HitchCause];
+    return {
+      ...line(`hitch: ${cause}`, colour, ''),
+      class: 'key',
+      fill: colour,
+      paths: () => null,
+      points: { show: true, size: 7, fill: colour },
+    };
+  });
+  const dotValues = hitches.map(([, positions]) => {
+    const values = plot.frameNs.map((): number | null => null);
+    for (const at of positions) values[at] = plot.frameNs[at] ?? null;
+    return values;
+  });
+  const options: Drawing[0] = {
+    height: 320,
+    scales: { x: { time: false }, y: { range: [0, Math.max(...peers.map(longestOf), 1) * 1.15] } },
+    axes: [axis(plot.xTitle, formatX, { space: 70, size: 28 }), yAxis(plot)],
+    series: [
+      { label: 'at', value: readout(formatX, restsAt) },
+      { ...line('frame', COLOURS[0], readout(formatSpan, restsAt)), width: 1 },
+      { ...line('work', COLOURS[2], readout(formatSpan, restsAt)), width: 1 },
+      ...dots,
+    ],
+    hooks: { draw: [(chart): void => drawMarks(chart, plot)] },
+  };
+  return [options, [[...plot.x], [...plot.frameNs], [...plot.workNs], ...dotValues]];
+}
+
+/** A mark that would cover the name of the one before gets only a notch, until a zoom parts them. */
+function drawMarks(chart: uPlot, { marks }: FramePlot): void {
+  const { ctx, bbox } = chart;
+  const unit = uPlot.pxRatio;
+  const right = bbox.left + bbox.width;
+  ctx.save();
+  ctx.fillStyle = themed('--muted')();
+  ctx.font = `${FONT_SIZE * unit}px system-ui, sans-serif`;
+  ctx.textAlign = 'left';
+  ctx.textBaseline = 'top';
+  let freeFrom = 0;
+  for (const { name, atNs } of marks) {
+    const at = Math.round(chart.valToPos(atNs, 'x', true));
+    if (at < bbox.left - 1 || at > right + 1) continue;
+    ctx.fillRect(at, bbox.top, unit, at < freeFrom ? 4 * unit : bbox.height);
+    if (at < freeFrom) continue;
+    const width = Math.min(ctx.measureText(name).width, WIDEST_MARK * unit);
+    const from = Math.min(at + 4 * unit, right - width);
+    if (from >= freeFrom) ctx.fillText(name, from, bbox.top + 5 * unit, width);
+    freeFrom = at + width + 10 * unit;
+  }
+  ctx.restore();
+}
+
+/** `peers` are the plots that it shares its scale with, itself among them. */
+function drawingOf(plot: DrawnPlot, peers: readonly DrawnPlot[]): Drawing {
+  if (plot.kind === 'frames') return frames(plot, peers as FramePlot[]);
+  return plot.kind === 'percentiles' ? percentiles(plot, peers as PercentilePlot[]) : curve(plot);
+}
+
+for (const group of document.querySelectorAll('.plots')) {
+  const figures = [...group.querySelectorAll<HTMLElement>('[data-plot]')];
+  const plots = figures.map(({ dataset }): DrawnPlot => JSON.parse(dataset.plot as string));
+  figures.forEach((figure, index) => {
+    const plot = plots[index] as DrawnPlot;
+    const [options, data] = drawingOf(plot, group.matches('.shared-scale') ? plots : [plot]);
+    const chart = new uPlot({ ...options, width: figure.clientWidth }, data, figure);
+    addEventListener('resize', () =>
+      chart.setSize({ width: figure.clientWidth, height: options.height }),
+    );
+    matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => chart.redraw());
   });
 }

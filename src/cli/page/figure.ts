@@ -1,31 +1,64 @@
-export interface Trace {
-  readonly label: string;
+// Plots as plain data, which the page's script draws. Times are in nanoseconds.
+
+import type { HitchCause } from '../../record/causes.ts';
+import type { RecordedMark } from '../../record/recording.ts';
+import type { Tone } from '../summary.ts';
+
+interface Chart {
+  readonly title: string;
+  readonly xTitle: string;
+  readonly yTitle: string;
+  readonly x: readonly number[];
+}
+
+export interface CurvePlot extends Chart {
+  /** `'stairs'` holds each value until the next. */
+  readonly kind: 'line' | 'stairs';
   readonly y: readonly number[];
 }
 
-export interface CurvePlot {
-  /** `'stairs'` holds each value until the next; `'logarithmic'` is lines on a log scale. */
-  readonly kind: 'lines' | 'stairs' | 'logarithmic';
-  readonly title: string;
-  readonly xUnit: 'ns' | '%';
-  readonly x: readonly number[];
-  /** In nanoseconds. */
-  readonly traces: readonly Trace[];
+/** `x` is in percent, and the times are on a logarithmic scale. */
+export interface PercentilePlot extends Chart {
+  readonly kind: 'percentiles';
+  /** The percentile that the legend shows while nothing is pointed at. */
+  readonly restsAt: number;
+  /** Gives 90 to 99 as much room as 99 to 99.9. `x` then has to stay below 100. */
+  readonly stretchesTail: boolean;
+  readonly traces: readonly { readonly label: string; readonly y: readonly number[] }[];
 }
 
+export interface FramePlot extends Chart {
+  readonly kind: 'frames';
+  /** Null while the page was hidden. */
+  readonly frameNs: readonly (number | null)[];
+  readonly workNs: readonly (number | null)[];
+  /** The positions of the hitches, by cause. */
+  readonly hitches: Readonly<Partial<Record<HitchCause, number[]>>>;
+  readonly marks: readonly RecordedMark[];
+}
+
+export interface Bar {
+  readonly label: string;
+  readonly valueNs: number;
+  readonly remark: string;
+  readonly tone: Tone;
+}
+
+/** Made of HTML, with no script. */
 export interface BarPlot {
   readonly kind: 'bars';
   readonly title: string;
-  readonly labels: readonly string[];
-  readonly valuesNs: readonly number[];
+  readonly bars: readonly Bar[];
 }
 
-/** Plain data, which the page's script draws. */
-export type Plot = CurvePlot | BarPlot;
+export type DrawnPlot = CurvePlot | PercentilePlot | FramePlot;
+export type Plot = DrawnPlot | BarPlot;
 
 /** Plots under one heading. */
 export interface Figure {
   readonly heading: string;
   readonly caption: string;
+  /** Whether all its plots get one vertical scale, so that they can be compared by eye. */
+  readonly sharedScale?: boolean;
   readonly plots: readonly Plot[];
 }

@@ -1,5 +1,7 @@
-import { type Cell, describeMachine, type Note, type Summary } from '../summary.ts';
-import type { Figure, Plot } from './figure.ts';
+import { formatSpan } from '../../probe/rounding.ts';
+import { share } from '../../stats/sample.ts';
+import type { Cell, Note, Summary, Table } from '../summary.ts';
+import type { Bar, Figure, Plot } from './figure.ts';
 
 /** What the build makes of draw.ts and page.css, with the plotting library. */
 export interface PageAssets {
@@ -7,30 +9,37 @@ export interface PageAssets {
   readonly style: string;
 }
 
-/** One page that loads nothing else. */
+/** One page that loads nothing else. It opens with the answer, and the figure that shows it. */
 export function renderPage(
   summary: Summary,
   figures: readonly Figure[],
   assets: PageAssets,
 ): string {
+  const { title, origins, answer, tables, notes } = summary;
+  const [headline, ...grounds] = answer;
+  const [first = '', ...others] = figures.map(renderFigure);
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
-<title>${asText(summary.title)} · tickwright</title>
+<title>${asText(title)} · tickwright</title>
 <style>${assets.style}</style>
-<h1>${asText(summary.title)}</h1>
-<p>${asText(describeMachine(summary.machine))}</p>
-${renderTable(summary)}
-${summary.notes.map(renderNotes).join('')}
-${figures.map(renderFigure).join('\n')}
+<header>
+<h1><small>${asText(title)}:</small> ${asText(headline)}</h1>
+${grounds.map((text) => `<p>${asText(text)}</p>`).join('\n')}
+${origins.map((text) => `<p class="aside">${asText(text)}</p>`).join('\n')}
+</header>
+${first}
+${tables.map(renderTable).join('\n')}
+${notes.map(renderNotes).join('')}
+${others.join('\n')}
 <script>${assets.script}</script>
 </html>
 `;
 }
 
-function renderTable({ columns, rows }: Summary): string {
+function renderTable({ title = 'Figures', columns, rows }: Table): string {
   const renderRow = (tag: string, cells: readonly Cell[]): string => {
     const renderCell = ({ text, tone }: Cell, index: number): string =>
       `<${tag} class="${columns[index]?.align} ${tone ?? ''}">${asText(text)}</${tag}>`;
@@ -38,7 +47,8 @@ function renderTable({ columns, rows }: Summary): string {
   };
   const headings = columns.map(({ heading }) => ({ text: heading }));
   const body = rows.map((row) => renderRow('td', row)).join('');
-  return `<div class="table"><table>\n${renderRow('th', headings)}${body}</table></div>`;
+  return `<h2>${asText(title)}</h2>
+<div class="table"><table>\n${renderRow('th', headings)}${body}</table></div>`;
 }
 
 function renderNotes(notes: readonly Note[]): string {
@@ -46,12 +56,26 @@ function renderNotes(notes: readonly Note[]): string {
   return items.length === 0 ? '' : `<dl>${items.join('')}</dl>\n`;
 }
 
-function renderFigure({ heading, caption, plots }: Figure): string {
-  const renderPlot = (plot: Plot): string =>
-    `<figure data-plot='${asText(JSON.stringify(plot))}'><figcaption>${asText(plot.title)}</figcaption></figure>`;
+function renderFigure({ heading, caption, sharedScale, plots }: Figure): string {
+  const bars = plots.flatMap((plot) => (plot.kind === 'bars' ? plot.bars : []));
+  const longestNs = Math.max(...bars.map(({ valueNs }) => valueNs));
+  const renderPlot = (plot: Plot): string => {
+    const title = `<figcaption>${asText(plot.title)}</figcaption>`;
+    if (plot.kind !== 'bars') {
+      return `<figure class="${plot.kind}" data-plot='${asText(JSON.stringify(plot))}'>${title}</figure>`;
+    }
+    const rows = plot.bars.map((bar) => renderBar(bar, longestNs)).join('\n');
+    return `<figure class="bars">${title}<table>${rows}</table></figure>`;
+  };
   return `<h2>${asText(heading)}</h2>
-<p>${asText(caption)}</p>
-<div class="plots">${plots.map(renderPlot).join('\n')}</div>`;
+<p class="aside">${asText(caption)}</p>
+<div class="plots${sharedScale ? ' shared-scale' : ''}">${plots.map(renderPlot).join('\n')}</div>`;
+}
+
+function renderBar({ label, valueNs, remark, tone }: Bar, longestNs: number): string {
+  const percent = (100 * share(valueNs, longestNs)).toFixed(1);
+  return `<tr><th class="left">${asText(label)}</th><td class="right">${formatSpan(valueNs)}</td>
+<td class="bar ${tone}"><div style="width: ${percent}%"></div></td><td class="${tone}">${asText(remark)}</td></tr>`;
 }
 
 /** Safe between tags and inside either kind of quotes. */

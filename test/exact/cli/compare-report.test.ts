@@ -3,8 +3,8 @@ import { describe, expect, it } from 'vitest';
 import { plotSources } from '../../../src/cli/compare/plots.ts';
 import { summarizeSources } from '../../../src/cli/compare/summary.ts';
 import { renderPage } from '../../../src/cli/page/render.ts';
-import { takesColour } from '../../../src/cli/terminal/abilities.ts';
 import { formatSummary } from '../../../src/cli/terminal/layout.ts';
+import { takesColour } from '../../../src/cli/terminal/tty.ts';
 import { judge } from '../../../src/probe/judge.ts';
 import { formatSpan } from '../../../src/probe/rounding.ts';
 
@@ -39,14 +39,37 @@ describe('a stored version-1 report', () => {
     ]);
   });
 
-  it("renders as a page with the read costs, and each source's staircase and drift", () => {
-    const [costs, ...curves] = plotsIn(page(stored));
-    expect(costs.valuesNs[costs.labels.indexOf('tsc')]).toBe(counter.readCostNs);
-    expect(curves.map(({ title, x, traces }) => [title, x, traces[0].y])).toEqual(
+  it('leads with the choice, its reason, and why each cheaper source was passed over', () => {
+    expect(text(stored).split('\n\n')[0].replace(/\n/g, ' ')).toContain(
+      'Clock sources: use tsc-synced It never went back, its step is ≤ 120 ns, and a read costs 27.1 ns. ' +
+        'Cheaper to read, but passed over: monotonic-coarse, time (too coarse).',
+    );
+    expect(text({ ...stored, recommended: null })).toMatch(/^Clock sources: none of these will do/);
+  });
+
+  it('ranks the bars by verdict before cost, with the choice first', () => {
+    const { bars } = plotSources(stored)[0].plots[0];
+    expect(bars[0]).toEqual({
+      label: 'tsc-synced',
+      valueNs: 27.05,
+      remark: 'good, recommended',
+      tone: 'good',
+    });
+    expect(bars.map(({ tone }) => tone).join()).toMatch(/^(good,)+(warning,?)+$/);
+  });
+
+  it("renders as a page with each source's staircase and drift", () => {
+    expect(plotsIn(page(stored)).map(({ title, x, y }) => [title.split(':')[0], x, y])).toEqual(
       ['staircase', 'offsets'].flatMap((key) =>
         stored.sources.map((source) => [source.name, source[key].atNs, source[key].valueNs]),
       ),
     );
+  });
+
+  it('says so where a staircase was sampled more slowly than the step in the table', () => {
+    const titles = plotsIn(page(stored)).map(({ title }) => title);
+    expect(titles).toContain('tsc-synced: step ≤ 120 ns, sampled every 776 ns');
+    expect(titles).toContain('gettimeofday: step 1 µs');
   });
 });
 

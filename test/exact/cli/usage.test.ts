@@ -4,7 +4,7 @@ import { run } from '../../../src/cli/run.ts';
 import '../../../src/platform/node.ts';
 
 it.each([
-  ['comprae', /^the command must be one of compare, pacing, doctor; got "comprae"$/],
+  ['comprae', /^the command must be one of compare, pacing, report, doctor; got "comprae"$/],
   ['--json', /^the command must be one of/],
   ['help me', /^the command must be one of/],
   ['compare --jsno', /^a flag must be one of --source NAME, --duration SECONDS, .*got "--jsno"$/],
@@ -20,6 +20,19 @@ it.each([
   ['compare --duration 3601', /^--duration must be a number/],
   ['pacing --hz 0', /^--hz must be a number from 1 to 10000/],
   ['pacing --hz Infinity', /^--hz must be a number/],
+  ['pacing --load 1.5', /^--load must be a whole number from 0 to 256; got "1.5"$/],
+  ['pacing --priority low', /^--priority must be high or realtime; got "low"$/],
+  ['pacing --load 257', /^--load must be a whole number/],
+  ['report', /^report takes one FILE, or two to compare; got 0$/],
+  ['report a b c', /^report takes one FILE, or two to compare; got 3$/],
+  ['report absent.json', /^absent.json cannot be read \(ENOENT/],
+  ['report test', /^test cannot be read \(EISDIR/],
+  ['report package.json', /^package.json is not a recording, nor the JSON of compare or pacing$/],
+  ['report LICENSE --html ./LICENSE', /^--html must not be a file that is being read/],
+  [
+    'report test/fixtures/probe-report-v1.json test/fixtures/pacing-report-v1.json',
+    /^the two files must be of one kind; .* is a report of compare, and .* a report of pacing$/,
+  ],
   ['pacing --hz 2 --duration 1', /^--duration must be at least 4 at 2 Hz; got 1$/],
   ['compare --duration 3600 --html test', /^--html must be .*names a folder/],
   ['compare --duration 3600 --html absent/page.html', /^--html must be a file that can be written/],
@@ -37,6 +50,7 @@ it.each([[[]], [['--help']], [['-h']], [['help']]])('lists the commands for %j',
 it.each([
   ['compare --help', '--source NAME'],
   ['pacing --hz 0 -h', 'from 1 to 10000 (default 60)'],
+  ['report --help', 'Usage: tickwright report FILE [FILE] [FLAGS]'],
   ['help doctor', 'Usage: tickwright doctor'],
 ])('explains the command in "%s"', async (line, part) => {
   expect(await run(line.split(' '))).toContain(part);

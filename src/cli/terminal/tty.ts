@@ -1,6 +1,16 @@
-import { isTerminal } from './abilities.ts';
+// What is done only on a terminal: colour, and a progress bar.
+
+type Stream = Pick<NodeJS.WriteStream, 'isTTY'>;
 
 const BAR_LENGTH = 25;
+
+function isTerminal(stream: Stream, env: NodeJS.ProcessEnv): boolean {
+  return Boolean(stream.isTTY) && env.TERM !== 'dumb';
+}
+
+export function takesColour(stream: Stream, env: NodeJS.ProcessEnv): boolean {
+  return isTerminal(stream, env) && !env.NO_COLOR;
+}
 
 /** Runs a task under a progress bar, which is drawn only on a terminal and leaves no trace. */
 export async function withProgress<Result>(

@@ -1,0 +1,90 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { type Command, JSON_FLAG } from '../command.ts';
+import { plotSources } from '../compare/plots.ts';
+import { measuresOfSources, summarizeSources } from '../compare/summary.ts';
+import { type GivenFlags, UsageError } from '../flags.ts';
+import { measuresOfPacing, plotPacing, summarizePacing } from '../pacing/report.ts';
+import { HTML_FLAG, type Presentation, present } from '../reporting.ts';
+import {
+  type Analysis,
+  analyse,
+  analysisToJson,
+  hitchTable,
+  measuresOfAnalysis,
+  summarizeAnalysis,
+} from './analysis.ts';
+import type { Saved } from './formats.ts';
+import { plotRecordings } from './plots.ts';
+import { readSaved } from './read.ts';
+import { LABELS, type Opened, pairFigures, sideBySide } from './side-by-side.ts';
+
+type OpenedFile = Opened & { readonly analysis?: Analysis };
+
+const KIND_NAMES: Readonly<Record<Saved['kind'], string>> = {
+  recording: 'a recording',
+  compare: 'a report of compare',
+  pacing: 'a report of pacing',
+};
+
+export const reportCommand: Command = {
+  name: 'report',
+  operands: 'FILE [FILE]',
+  summary: 'Show a recording, or the saved JSON of compare or pacing. Two go side by side.',
+  flags: [JSON_FLAG, HTML_FLAG],
+  run(given: GivenFlags, paths: readonly string[]): Promise<string> {
+    const [first, second] = paths;
+    if (first === undefined || paths.length > 2) {
+      throw new UsageError(`report takes one FILE, or two to compare; got ${paths.length}`);
+    }
+    const pagePath = given.get('html')?.at(-1);
+    if (pagePath !== undefined && paths.some((path) => isSameFile(path, pagePath))) {
+      throw new UsageError(`--html must not be a file that is being read; got ${pagePath}`);
+    }
+    return present(given, async () => {
+      const a = open(first, await readSaved(first));
+      return second === undefined ? a : compare(a, open(second, await readSaved(second)));
+    });
+  },
+};
+
+export function open(path: string, { kind, report }: Saved): OpenedFile {
+  if (kind === 'compare') {
+    const [summary, measures] = [summarizeSources(report), measuresOfSources(report)];
+    return { path, kind, json: report, summary, measures, plot: () => plotSources(report) };
+  }
+  if (kind === 'pacing') {
+    const [summary, measures] = [summarizePacing(report), measuresOfPacing(report)];
+    return { path, kind, json: report, summary, measures, plot: () => plotPacing(report) };
+  }
+  const analysis = analyse(report);
+  return {
+    path,
+    kind,
+    analysis,
+    json: analysisToJson(analysis),
+    summary: summarizeAnalysis(analysis),
+    measures: measuresOfAnalysis(analysis),
+    plot: () => plotRecordings([{ label: '', analysis }]),
+  };
+}
+
+export function compare(a: OpenedFile, b: OpenedFile): Presentation {
+  if (a.kind !== b.kind) {
+    throw new UsageError(
+      `the two files must be of one kind; ${a.path} is ${KIND_NAMES[a.kind]}, and ${b.path} ${KIND_NAMES[b.kind]}`,
+    );
+  }
+  if (!a.analysis || !b.analysis) return sideBySide(a, b, () => pairFigures(a, b));
+  const both = [a.analysis, b.analysis].map((analysis, at) => ({
+    label: LABELS[at] as string,
+    analysis,
+  }));
+  const tables = both
+    .filter(({ analysis }) => analysis.hitches.length > 0)
+    .map(({ label, analysis }) => hitchTable(analysis, `Worst hitches of ${label}`));
+  return sideBySide(a, b, () => plotRecordings(both), tables);
+}
+
+function isSameFile(one: string, other: string): boolean {
+  return existsSync(one) && existsSync(other) && realpathSync(one) === realpathSync(other);
+}

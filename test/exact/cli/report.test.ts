@@ -1,0 +1,234 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { madeUpRecording } from '../../../bench/made-up-recording.ts';
+import { toJson } from '../../../src/cli/command.ts';
+import { renderPage } from '../../../src/cli/page/render.ts';
+import { compare, open } from '../../../src/cli/report/command.ts';
+import { parseSaved } from '../../../src/cli/report/read.ts';
+import { formatSummary } from '../../../src/cli/terminal/layout.ts';
+
+const NAMES = ['recording-v1', 'probe-report-v1', 'pacing-report-v1'];
+const fixture = (name) => readFileSync(`test/fixtures/${name}.json`, 'utf8');
+const [recording, probe, pacing] = NAMES.map((name) => JSON.parse(fixture(name)));
+
+const openBytes = (bytes) => open('saved.json', parseSaved(Buffer.from(bytes)));
+const opened = (report) => openBytes(JSON.stringify(report));
+const text = ({ summary }) => formatSummary(summary, false);
+const page = ({ summary, plot }) => renderPage(summary, plot(), { script: '', style: '' });
+const withFrames = (frames) => ({ ...recording, frames: { ...recording.frames, ...frames } });
+const slower = withFrames({ frameNs: recording.frames.frameNs.map((frameNs) => frameNs + 2e6) });
+
+describe('a recording', () => {
+  it('leads with its hitches, and leaves hidden time out of the figures', () => {
+    const printed = text(opened(recording));
+    expect(printed.split('\n').slice(0, 4)).toEqual([
+      'Recording: 2 hitches, the worst 43.00 ms (work in physics)',
+      'By cause: 1 work, 1 late.',
+      '60 frames in 0.64 s: 93.8 FPS on average.',
+      'The page was hidden for 2.01 s, which is left out.',
+    ]);
+    expect(printed).toMatch(/^ +43.00 ms +0.15 s +16 +work in physics +boss fight$/m);
+    expect(printed).toMatch(/^2010.00 ms .* hidden /m);
+  });
+
+  it('gives JSON as the fixtures have it, alone and beside another', () => {
+    const both = compare(opened(recording), opened(slower));
+    expect(opened(recording).json).toEqual(JSON.parse(fixture('recording-report-v1')));
+    expect(both.json).toEqual(JSON.parse(fixture('side-by-side-v1')));
+  });
+
+  it('says so when it has no frames', () => {
+    const empty = opened(madeUpRecording(0));
+    expect(text(empty)).toMatch(/^Recording: no frames/);
+    expect(page(empty)).not.toContain('<figure');
+  });
+
+  it('is plotted with a bounded number of points, and with every spike', () => {
+    const long = madeUpRecording(100_000);
+    const [times, percentiles] = opened(long)
+      .plot()
+      .map(({ plots }) => plots[0]);
+    const spikes = (framesNs) => framesNs.filter((frameNs) => frameNs > 25e6);
+    expect(times.x.length).toBeLessThanOrEqual(20_000);
+    expect(spikes(times.frameNs)).toEqual(spikes(long.frames.frameNs));
+    expect(Object.values(times.hitches).flat()).toHaveLength(200);
+    expect(percentiles.traces[0].y.at(-1)).toBe(Math.max(...spikes(long.frames.frameNs)));
+  });
+});
+
+describe('reports of the first release', () => {
+  it.each([probe, pacing])('open whole', (report) => {
+    expect(opened(report).json).toEqual(report);
+  });
+
+  it('print as they did when they were measured', () => {
+    expect(text(opened(probe))).toMatch(/^Recommended +tsc-synced$/m);
+    expect(text(opened(pacing))).toMatch(/^setInterval +61.04 Hz +443 µs +1.45 ms/m);
+    expect(text(opened(pacing))).not.toContain('setTimeout');
+  });
+});
+
+it.each([
+  [{ load: 4 }, 'Measured beside 4 busy processes.'],
+  [
+    { priority: { level: 'high', granted: true, reason: null } },
+    'All methods ran at high priority.',
+  ],
+  [
+    { priority: { level: 'high', granted: false, reason: 'no' } },
+    'The high priority was refused: no',
+  ],
+])('names the conditions of pacing with %j', (conditions, said) => {
+  expect(text(opened({ ...pacing, ...conditions }))).toContain(said);
+});
+
+describe('two files', () => {
+  it('differ in milliseconds', () => {
+    const printed = text(compare(opened(recording), opened(slower)));
+    expect(printed).toMatch(/^From A to B: mean \+2.00 ms, p99 \+2.00 ms, hitches unchanged\n/);
+    expect(printed).toMatch(/^median +10.00 ms +12.00 ms +\+2.00 ms$/m);
+  });
+
+  it('are matched by name, and keep what only one of them has', () => {
+    const [interval, ...others] = pacing.methods;
+    const quicker = { ...interval, p90LateNs: interval.p90LateNs - 4000 };
+    const methods = [{ ...others[0], name: 'setTimeout' }, ...others, quicker];
+    const printed = text(compare(opened(pacing), opened({ ...pacing, methods })));
+    expect(printed).toMatch(/^setInterval: p90 late +1.45 ms +1.44 ms +-0.0040 ms$/m);
+    expect(printed).toMatch(/^setTimeout: p90 late +- +[\d.]+ ms$/m);
+  });
+
+  it('show a change of the recommended source, and plots in pairs', () => {
+    const both = compare(opened(probe), opened({ ...probe, recommended: 'hrtime' }));
+    expect(text(both)).toMatch(/^From A to B: recommended tsc-synced → hrtime\n/);
+    const titles = both.plot()[2].plots.map(({ title }) => title);
+    expect(titles.slice(0, 3)).toEqual(['A · tsc', 'B · tsc', 'A · tsc-synced']);
+  });
+});
+
+describe.each(NAMES)('%s as users save it', (name) => {
+  const indented = toJson(JSON.parse(fixture(name)));
+
+  it('is the same with a byte order mark and CRLF', () => {
+    const saved = openBytes(`\ufeff${indented.replaceAll('\n', '\r\n')}\r\n`);
+    expect(saved.json).toEqual(openBytes(fixture(name)).json);
+  });
+
+  it('is refused by name as UTF-16, in either byte order and with or without a mark', () => {
+    for (const mark of ['\ufeff', '']) {
+      const bytes = Buffer.from(mark + indented, 'utf16le');
+      expect(() => openBytes(bytes)).toThrow('UTF-16');
+      expect(() => openBytes(bytes.swap16())).toThrow('UTF-16');
+    }
+  });
+
+  it('is refused wherever it is cut short', () => {
+    const property = fc.property(fc.integer({ min: 1, max: indented.length - 1 }), (length) => {
+      expect(() => openBytes(indented.slice(0, length))).toThrow(/^is cut short/);
+    });
+    fc.assert(property, { numRuns: 30 });
+  });
+});
+
+it.each([
+  ['', /^is empty$/],
+  ['[]', /^is not a recording, nor the JSON of compare or pacing$/],
+  ['null', /^is not a recording/],
+  [fixture('loop-snapshot-v1'), /^is not a recording/],
+  ['{"traceEvents":[]}', /^is a trace/],
+  [{ ...recording, version: 2, frames: undefined }, /^is of version 2, .*update tickwright$/],
+  [{ ...recording, version: '1' }, /^is damaged: version must be 1; got "1"$/],
+  [withFrames({ workNs: [1] }), /^is damaged: frames.workNs must have 61 entries; got 1$/],
+  [withFrames({ index: Array(1e6 + 1).fill(1) }), /frames.index must have 0 to 1000000 entries/],
+  [withFrames({ gcNs: Array(61).fill(-1) }), /frames.gcNs\[0\] must be a number that is not neg/],
+  [{ ...probe, sources: [{}] }, /^is damaged: sources\[0\].name must be a string/],
+  [
+    `${fixture('pacing-report-v1').trim().slice(0, -1)},"x":${'['.repeat(1e5)}${']'.repeat(1e5)}}`,
+    /x is nested too deeply/,
+  ],
+])('refuses bad file %#', (content, message) => {
+  expect(() => (typeof content === 'string' ? openBytes(content) : opened(content))).toThrow(
+    message,
+  );
+});
+
+it.each([
+  '\x1b[2J',
+  '\x9b2J',
+  'a\rb',
+  'a\nRecording: b',
+  '\u202egnp',
+  '</script><img src=x>',
+  "' onload='x",
+])('keeps %j text', (name) => {
+  const machine = { ...recording.machine, cpu: name };
+  const alone = opened({ ...recording, machine, sections: [name], marks: [{ name, atNs: 0 }] });
+  for (const shown of [alone, compare({ ...alone, path: name }, alone)]) {
+    const isMarkup = /[<']/.test(name);
+    expect(text(shown).includes(name)).toBe(isMarkup);
+    expect(toJson(shown.json).includes(name)).toBe(isMarkup);
+    expect(JSON.parse(toJson(shown.json))).toEqual(shown.json);
+    if (isMarkup) expect(page(shown)).not.toContain(name);
+  }
+});
+
+describe.each(NAMES)('%s, damaged at random,', (name) => {
+  const sound = openBytes(fixture(name));
+  const numRuns = Number(process.env.FUZZ_RUNS ?? 150);
+
+  function expectShownOrRefused(bytes) {
+    let saved;
+    try {
+      saved = parseSaved(bytes);
+    } catch (error) {
+      expect(error.message).toMatch(/^is (damaged: \S+ (must|is)|cut short|not |of version|empty)/);
+      return;
+    }
+    const damaged = open('damaged.json', saved);
+    for (const shown of [damaged, compare(sound, damaged)]) {
+      expect(text(shown)).not.toMatch(/NaN|Infinity|undefined|\[object|[^\P{Cc}\n]/u);
+      expect(page(shown)).not.toMatch(/NaN|Infinity|undefined/);
+      expect(toJson(shown.json)).toMatch(/^\{/);
+    }
+  }
+
+  it('in one field is shown or refused', () => {
+    const extreme = fc.constantFrom(
+      undefined,
+      null,
+      0,
+      -1,
+      0.5,
+      5e-324,
+      1e20,
+      -1e20,
+      1e308,
+      [],
+      {},
+    );
+    const value = fc.oneof(extreme, extreme, fc.jsonValue({ maxDepth: 1 }));
+    const path = fc.array(fc.noBias(fc.nat(999)), { minLength: 1, maxLength: 5 });
+    const property = fc.property(path, value, (choices, replacement) => {
+      const report = JSON.parse(fixture(name));
+      let [parent, key] = [{ report }, 'report'];
+      for (const choice of choices) {
+        const keys = typeof parent[key] === 'object' ? Object.keys(parent[key] ?? {}) : [];
+        if (keys.length > 0) [parent, key] = [parent[key], keys[choice % keys.length]];
+      }
+      parent[key] = replacement;
+      expectShownOrRefused(Buffer.from(JSON.stringify(report)));
+    });
+    fc.assert(property, { numRuns });
+  });
+
+  it('in one byte is shown or refused', () => {
+    const byte = fc.oneof(fc.nat(255), fc.constantFrom(...Buffer.from('09-e.,"[}')));
+    const property = fc.property(fc.noBias(fc.nat()), byte, (at, replacement) => {
+      const bytes = Buffer.from(JSON.stringify(JSON.parse(fixture(name))));
+      bytes[at % bytes.length] = replacement;
+      expectShownOrRefused(bytes);
+    });
+    fc.assert(property, { numRuns });
+  });
+});
