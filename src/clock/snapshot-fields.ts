@@ -31,6 +31,10 @@ export function readTicks(
   throw outOfRange(`snapshot.${name}`, `from ${least} to ${most}`, value);
 }
 
+export function readSignedTicks(value: unknown, name: string): bigint {
+  return readTicks(value, name, -MAX_TICKS - 1n);
+}
+
 export function readCount(value: unknown, name: string, most: number): number {
   return checkInteger(value, `snapshot.${name}`, 0, most);
 }

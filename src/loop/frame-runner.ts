@@ -5,6 +5,7 @@ import { type ClockFeatures, clockOrDefault, featuresOf } from '../clock/feature
 import { VirtualClock } from '../clock/virtual-clock.ts';
 import { FrameStats, recordFrame } from '../stats/frame-stats.ts';
 import { RateWindow } from '../stats/rate-window.ts';
+import { greater, lesser } from '../time/bigint-maths.ts';
 import { MAX_TICKS, saturatedTimeOf, ticksOf } from '../time/game-time.ts';
 import { toNumber } from '../time/to-number.ts';
 import type { FollowedTime } from './follow.ts';
@@ -14,7 +15,7 @@ import { RefreshMeter } from './refresh-meter.ts';
 import { countVisibilityChanges } from './screen.ts';
 import { MOST_STEPS, type Settings, settingsOf } from './settings.ts';
 import type { LoopState } from './snapshot.ts';
-import { checkFollowedTicks, greater, lesser, Timeline, tooManySteps } from './timeline.ts';
+import { checkFollowedTicks, Timeline, tooManySteps } from './timeline.ts';
 
 /** `fixedFps` is measured over as long as `stats.fps`, so that the two can be shown together. */
 const RATE_WINDOW_NS = 1e9;

@@ -1,6 +1,7 @@
 import { outOfRange } from '../check/arguments.ts';
 import { BeatCursor } from '../clock/beat-cursor.ts';
 import { Scaler } from '../clock/scale.ts';
+import { greater, lesser } from '../time/bigint-maths.ts';
 import type { Cadence } from '../time/cadence.ts';
 import { UNCHECKED, UncheckedTime } from '../time/game-time.ts';
 import { toNumber } from '../time/to-number.ts';
@@ -254,14 +255,6 @@ function nextBeatOf(beats: BeatCursor): bigint {
   const length = beats.nextTicks - beats.ticks;
   beats.advance();
   return length;
-}
-
-export function lesser(a: bigint, b: bigint): bigint {
-  return a < b ? a : b;
-}
-
-export function greater(a: bigint, b: bigint): bigint {
-  return a > b ? a : b;
 }
 
 export function checkFollowedTicks(ticks: bigint): bigint {

@@ -1,7 +1,8 @@
-import { checkChoice } from '../check/arguments.ts';
+import { checkChoice, outOfRange } from '../check/arguments.ts';
+import { readCount, readSignedTicks, readTicks } from '../clock/snapshot-fields.ts';
+import { wrap } from '../time/bigint-maths.ts';
 import { GameTime, seconds, ticksOf, timeOf } from '../time/game-time.ts';
-import { OWN_MOVES, Timer, type TimerOptions } from './timer.ts';
-import { wrap } from './wrap.ts';
+import { TIMER_KINDS, Timer, type TimerOptions, type TimerSnapshot } from './timer.ts';
 
 /** What a step longer than the range does: go round as often as it takes, or count for nothing. */
 export type LongStepPolicy = 'wrap' | 'drop';
@@ -27,7 +28,12 @@ export class LoopingTimer extends Timer {
 
   constructor(options: LoopingTimerOptions = {}) {
     super(options);
-    OWN_MOVES.set(this, (delta) => this.#move(delta));
+    TIMER_KINDS.set(this, {
+      name: 'LoopingTimer',
+      move: this.#move.bind(this),
+      save: this.#save.bind(this),
+      read: this.#read.bind(this),
+    });
     const { min = GameTime.ZERO, max = seconds(1), longStep = 'wrap' } = options;
     checkRange(min, max);
     this.#min = min;
@@ -84,6 +90,31 @@ export class LoopingTimer extends Timer {
     this.#laps += Number((ticks - this.#min.ticks) / length);
     this.#place(ticks);
     return true;
+  }
+
+  #save(): Partial<TimerSnapshot> {
+    return {
+      min: this.#min.toJSON(),
+      max: this.#max.toJSON(),
+      longStep: this.#longStep,
+      laps: this.#laps,
+    };
+  }
+
+  #read(state: TimerSnapshot, timeTicks: bigint): () => void {
+    const minTicks = readSignedTicks(state.min, 'min');
+    const maxTicks = readTicks(state.max, 'max', minTicks + 1n);
+    if (timeTicks < minTicks || timeTicks >= maxTicks) {
+      throw outOfRange('snapshot.time', 'from snapshot.min to below snapshot.max', state.time);
+    }
+    const longStep = checkChoice(state.longStep, 'snapshot.longStep', POLICIES);
+    const laps = readCount(state.laps, 'laps', Number.MAX_VALUE);
+    return (): void => {
+      this.#min = timeOf(minTicks);
+      this.#max = timeOf(maxTicks);
+      this.#longStep = longStep;
+      this.#laps = laps;
+    };
   }
 
   #place(ticks: bigint): void {

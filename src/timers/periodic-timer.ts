@@ -1,8 +1,10 @@
+import { checkBoolean } from '../check/arguments.ts';
 import { BeatCursor, SHORTEST_BEAT_TICKS } from '../clock/beat-cursor.ts';
-import { type GameTime, seconds, timeOf } from '../time/game-time.ts';
-import { cadenceOf, type Period } from '../time/rate.ts';
-import { OWN_MOVES, Timer, type TimerOptions } from './timer.ts';
-import { wrap } from './wrap.ts';
+import { phaseOf, readCount, readPhase, readTicks } from '../clock/snapshot-fields.ts';
+import { wrap } from '../time/bigint-maths.ts';
+import { GameTime, seconds, timeOf } from '../time/game-time.ts';
+import { cadenceOf, type Period, rateOf } from '../time/rate.ts';
+import { TIMER_KINDS, Timer, type TimerOptions, type TimerSnapshot } from './timer.ts';
 
 /** Options of `PeriodicTimer`. */
 export interface PeriodicTimerOptions extends TimerOptions {
@@ -19,7 +21,12 @@ export class PeriodicTimer extends Timer {
 
   constructor(options: PeriodicTimerOptions = {}) {
     super(options);
-    OWN_MOVES.set(this, (delta) => this.#move(delta));
+    TIMER_KINDS.set(this, {
+      name: 'PeriodicTimer',
+      move: this.#move.bind(this),
+      save: this.#save.bind(this),
+      read: this.#read.bind(this),
+    });
     const { period = seconds(1) } = options;
     this.#beats = new BeatCursor(cadenceOf(period, 'period', SHORTEST_BEAT_TICKS), 0n);
     this.#period = period;
@@ -65,5 +72,26 @@ export class PeriodicTimer extends Timer {
     super.time = super.time.add(delta);
     this.#events = this.running ? this.#beats.passTo(this.time.ticks) : 0;
     return true;
+  }
+
+  #save(): Partial<TimerSnapshot> {
+    return {
+      period: phaseOf(this.#beats),
+      periodIsRate: !(this.#period instanceof GameTime),
+      phase: this.phase.toJSON(),
+      events: this.#events,
+    };
+  }
+
+  #read(state: TimerSnapshot, timeTicks: bigint): () => void {
+    const beats = readPhase(state.period, 'period', timeTicks - readTicks(state.phase, 'phase'));
+    const { cadence } = beats;
+    const isRate = checkBoolean(state.periodIsRate, 'snapshot.periodIsRate') || cadence.beats > 1n;
+    const events = readCount(state.events, 'events', Number.MAX_VALUE);
+    return (): void => {
+      this.#beats = beats;
+      this.#period = isRate ? rateOf(cadence) : timeOf(cadence.ticks);
+      this.#events = events;
+    };
   }
 }

@@ -1,15 +1,63 @@
-import { checkOptions } from '../check/arguments.ts';
+import { checkBoolean, checkChoice, checkOptions } from '../check/arguments.ts';
 import type { Clock, WakeOptions, Wakeup } from '../clock/clock.ts';
 import { clockOrDefault } from '../clock/features.ts';
 import { checkScale, Scaler } from '../clock/scale.ts';
+import { checkVersion, readScaler, readSignedTicks, readTicks } from '../clock/snapshot-fields.ts';
 import { VirtualClock } from '../clock/virtual-clock.ts';
-import { checkTime, GameTime, ticksWithin, timeOf } from '../time/game-time.ts';
+import { checkTime, GameTime, MAX_TICKS, ticksOf, ticksWithin, timeOf } from '../time/game-time.ts';
 
-/**
- * How the other two timers move their `time`. A named method could be called by users, and one
- * keyed by a symbol keeps bundlers from dropping an unused timer.
- */
-export const OWN_MOVES: WeakMap<Timer, (delta: GameTime) => boolean> = new WeakMap();
+/** What the other two timers do in their own way. */
+export interface TimerKind {
+  readonly name: TimerSnapshot['kind'];
+  /** Moves `time`. Returns false if the step is dropped. */
+  move(delta: GameTime): boolean;
+  save(): Partial<TimerSnapshot>;
+  /** Checks its fields of a snapshot, and returns the way to take them over. */
+  read(state: TimerSnapshot, timeTicks: bigint): () => void;
+}
+
+/** A named method could be called by users, and one keyed by a symbol would not shake out. */
+export const TIMER_KINDS: WeakMap<Timer, TimerKind> = new WeakMap();
+
+/** All of a timer's state and settings as plain JSON. Times are ticks, as decimal strings. */
+export interface TimerSnapshot {
+  /** The version of this format. */
+  readonly version: 1;
+  /** The class that wrote it, which alone can restore it. */
+  readonly kind: 'Timer' | 'LoopingTimer' | 'PeriodicTimer';
+  /** `timer.now()` */
+  readonly now: string;
+  /** `timer.time` */
+  readonly time: string;
+  /** `timer.delta` */
+  readonly delta: string;
+  /** The clock's time that `update()` has yet to take; null before the first update. */
+  readonly pending: string | null;
+  /** `timer.running` */
+  readonly running: boolean;
+  /** `timer.scale` */
+  readonly scale: number;
+  /** The part of a tick that `scale` carries, as a decimal. */
+  readonly scaleRemainder: string;
+  /** `timer.maxDelta` */
+  readonly maxDelta: string | null;
+  /** Of a `LoopingTimer`. */
+  readonly min?: string;
+  /** Of a `LoopingTimer`. */
+  readonly max?: string;
+  /** Of a `LoopingTimer`. */
+  readonly longStep?: 'wrap' | 'drop';
+  /** Of a `LoopingTimer`. */
+  readonly laps?: number;
+  /** Of a `PeriodicTimer`: `ticks / beats`, and how far its latest event was rounded up. */
+  readonly period?: readonly [ticks: string, beats: string, rounding: string];
+  /** Of a `PeriodicTimer`: whether `period` is a `Rate`. */
+  readonly periodIsRate?: boolean;
+  /** Of a `PeriodicTimer`. */
+  readonly phase?: string;
+  /** Of a `PeriodicTimer`. */
+  readonly events?: number;
+}
 
 /** Options of `Timer`, which `LoopingTimer` and `PeriodicTimer` take too. */
 export interface TimerOptions {
@@ -28,7 +76,7 @@ export interface TimerOptions {
 export class Timer implements Clock {
   readonly #clock: Clock;
   readonly #now: VirtualClock = new VirtualClock();
-  readonly #scaler: Scaler = new Scaler();
+  #scaler: Scaler = new Scaler();
   #scale: number;
   #maxDelta: GameTime | null;
   #time: GameTime = GameTime.ZERO;
@@ -37,7 +85,7 @@ export class Timer implements Clock {
   #updating: boolean = false;
   /** Undefined before the first update. */
   #readingTicks: bigint | undefined;
-  /** What ran between the last update and `stop()`. */
+  /** Time that ran before a `stop()` or a snapshot, and that no update has taken yet. */
   #bankedTicks: bigint = 0n;
 
   constructor(options: TimerOptions = {}) {
@@ -96,14 +144,14 @@ export class Timer implements Clock {
   /** Time on the clock stops counting. */
   stop(): void {
     if (!this.#running) return;
-    this.#bankedTicks = this.#elapsedAt(this.#clock.now().ticks);
+    this.#bankedTicks = this.#elapsedAt(this.#readClock());
     this.#running = false;
   }
 
   /** Time on the clock counts again, from this moment. */
   start(): void {
     if (this.#running) return;
-    if (this.#readingTicks !== undefined) this.#readingTicks = this.#clock.now().ticks;
+    if (this.#readingTicks !== undefined) this.#readingTicks = this.#readClock();
     this.#running = true;
   }
 
@@ -112,10 +160,8 @@ export class Timer implements Clock {
    * the first time and while stopped. It runs all waits that are due, then throws their first error.
    */
   update(): GameTime {
-    if (this.#updating) {
-      throw new Error('the timer is already updating: call update() outside its own callbacks');
-    }
-    const readingTicks = this.#clock.now().ticks;
+    this.#checkNotUpdating('update');
+    const readingTicks = this.#readClock();
     const elapsed = this.#running ? this.#elapsedAt(readingTicks) : 0n;
     const most = this.#maxDelta?.ticks ?? elapsed;
     const scaled = this.#scaler.apply(elapsed < most ? elapsed : most, this.#scale);
@@ -125,7 +171,7 @@ export class Timer implements Clock {
     const taken = this.#move(delta);
     this.#delta = taken ? delta : GameTime.ZERO;
     this.#readingTicks = readingTicks;
-    this.#bankedTicks = 0n;
+    if (this.#running) this.#bankedTicks = 0n;
     this.#updating = true;
     try {
       this.#now.jumpTo(taken ? now.ticks : this.#now.ticks);
@@ -135,10 +181,74 @@ export class Timer implements Clock {
     return this.#delta;
   }
 
+  /** Its state and settings as JSON, with the time that `update()` has yet to take. No waits. */
+  snapshot(): TimerSnapshot {
+    const kind = TIMER_KINDS.get(this);
+    let pending: string | null = null;
+    if (this.#readingTicks !== undefined) {
+      pending = String(this.#running ? this.#elapsedAt(this.#readClock()) : this.#bankedTicks);
+    }
+    return {
+      version: 1,
+      kind: kind?.name ?? 'Timer',
+      now: String(this.#now.ticks),
+      time: this.#time.toJSON(),
+      delta: this.#delta.toJSON(),
+      pending,
+      running: this.#running,
+      scale: this.#scale,
+      scaleRemainder: this.#scaler.remainder,
+      maxDelta: this.#maxDelta?.toJSON() ?? null,
+      ...kind?.save(),
+    };
+  }
+
+  /**
+   * Goes on from a snapshot, counting from what its clock shows now: restore that first. One that
+   * is damaged is refused, and the timer stays as it was. Waits on the timer keep their deadlines.
+   */
+  restore(state: TimerSnapshot): void {
+    this.#checkNotUpdating('restore');
+    const kind = TIMER_KINDS.get(this);
+    checkVersion(state);
+    checkChoice(state.kind, 'snapshot.kind', [kind?.name ?? 'Timer']);
+    const nowTicks = readTicks(state.now, 'now');
+    const timeTicks = readSignedTicks(state.time, 'time');
+    const deltaTicks = readTicks(state.delta, 'delta');
+    const pendingTicks =
+      state.pending === null ? undefined : readTicks(state.pending, 'pending', 0n, 2n * MAX_TICKS);
+    const running = checkBoolean(state.running, 'snapshot.running');
+    const scale = checkScale(state.scale, 'snapshot.scale');
+    const scaler = readScaler(state.scaleRemainder);
+    const maxDelta =
+      state.maxDelta === null ? null : timeOf(readTicks(state.maxDelta, 'maxDelta', 1n));
+    const restoreKind = kind?.read(state, timeTicks);
+
+    this.#readingTicks = pendingTicks === undefined ? undefined : this.#readClock();
+    this.#bankedTicks = pendingTicks ?? 0n;
+    this.#time = timeOf(timeTicks);
+    this.#delta = timeOf(deltaTicks);
+    this.#running = running;
+    this.#scale = scale;
+    this.#scaler = scaler;
+    this.#maxDelta = maxDelta;
+    restoreKind?.();
+    this.#now.setTo(nowTicks);
+  }
+
+  #checkNotUpdating(method: string): void {
+    if (!this.#updating) return;
+    throw new Error(`the timer is already updating: call ${method}() outside its own callbacks`);
+  }
+
+  #readClock(): bigint {
+    return ticksOf(this.#clock.now(), 'clock.now()');
+  }
+
   /** Returns false if the step is dropped. */
   #move(delta: GameTime): boolean {
-    const ownMove = OWN_MOVES.get(this);
-    if (ownMove !== undefined) return ownMove(delta);
+    const kind = TIMER_KINDS.get(this);
+    if (kind !== undefined) return kind.move(delta);
     this.#time = this.#time.add(delta);
     return true;
   }

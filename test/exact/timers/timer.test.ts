@@ -117,3 +117,17 @@ it('refuses a number as its time, and a clock as its options', () => {
   expect(() => Object.assign(new Timer(), { time: 5 })).toThrow('use ms(5)');
   expect(() => new Timer(new ManualClock() as any)).toThrow('{ clock, scale }');
 });
+
+it('keeps the time before a stop over an update while it is stopped', () => {
+  const { clock, timer, after } = rig(Timer);
+  clock.advance(ms(10));
+  timer.stop();
+  expect(after(ms(500))).toEqual(ZERO);
+  timer.start();
+  expect(after(ms(1))).toEqual(ms(11));
+});
+
+it('names the number that a clock gave for a time', () => {
+  const clock: any = { now: () => 12.5, wakeAt() {} };
+  expect(() => new Timer({ clock }).update()).toThrow(/now\(\).*got 12.5/);
+});

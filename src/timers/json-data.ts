@@ -1,0 +1,92 @@
+import { outOfRange, wrongType } from '../check/arguments.ts';
+import { describe } from '../check/describe.ts';
+
+/** Each value counts as one, and so does each character of a string or a property's name. */
+const LARGEST_SIZE = 1_000_000;
+/** Far below what overflows a stack. It is also how a cycle is found. */
+const GREATEST_DEPTH = 100;
+const JSON_VALUE = 'null, a boolean, a finite number, a string, an array or a plain object';
+
+/** A deeply frozen copy, which JSON gives back unchanged. Anything that it would not is refused. */
+export function frozenJson(value: unknown, name: string): unknown {
+  return new JsonCopier(name).copy(value);
+}
+
+class JsonCopier {
+  readonly #name: string;
+  readonly #path: (string | number)[] = [];
+  #size: number = 0;
+
+  constructor(name: string) {
+    this.#name = name;
+  }
+
+  copy(value: unknown): unknown {
+    this.#grow(typeof value === 'string' ? value.length + 1 : 1);
+    if (value === null || typeof value === 'string' || typeof value === 'boolean') return value;
+    if (typeof value === 'number') {
+      // Adding zero turns -0 into the 0 that a save would give back.
+      if (Number.isFinite(value)) return value + 0;
+      throw outOfRange(this.#where(), 'a finite number', value);
+    }
+    if (this.#path.length === GREATEST_DEPTH && typeof value === 'object') {
+      throw new RangeError(
+        `${this.#name} must be nested at most ${GREATEST_DEPTH} deep, with no cycle`,
+      );
+    }
+    if (Array.isArray(value)) return Object.freeze(this.#copyArray(value));
+    if (isPlainObject(value)) return Object.freeze(this.#copyObject(value));
+    throw wrongType(this.#where(), JSON_VALUE, value);
+  }
+
+  #copyArray(array: readonly unknown[]): unknown[] {
+    const copy = [];
+    for (let index = 0; index < array.length; index++) copy.push(this.#copyAt(index, array[index]));
+    return copy;
+  }
+
+  #copyObject(object: Record<string, unknown>): object {
+    let copy: Record<string, unknown> = {};
+    for (const key of Object.keys(object)) {
+      this.#grow(key.length);
+      const value = this.#copyAt(key, object[key]);
+      // Assigning to this key would set the prototype.
+      if (key === '__proto__') copy = { ...copy, [key]: value };
+      else copy[key] = value;
+    }
+    return copy;
+  }
+
+  #copyAt(key: string | number, value: unknown): unknown {
+    this.#path.push(key);
+    const copy = this.copy(value);
+    this.#path.pop();
+    return copy;
+  }
+
+  #grow(size: number): void {
+    this.#size += size;
+    if (this.#size <= LARGEST_SIZE) return;
+    throw new RangeError(
+      `${this.#name} must hold at most ${LARGEST_SIZE} values and characters: store an id in its place`,
+    );
+  }
+
+  #where(): string {
+    const steps = this.#path.map((key) =>
+      /^[a-z_]\w{0,39}$/i.test(String(key)) ? `.${key}` : `[${describe(key)}]`,
+    );
+    return this.#name + steps.join('');
+  }
+}
+
+/** Also one of another realm, as in Jest or an iframe. */
+function isPlainObject(value: unknown): value is Record<string, unknown> {
+  if (typeof value !== 'object') return false;
+  const prototype = Object.getPrototypeOf(value);
+  return (
+    prototype === Object.prototype ||
+    prototype === null ||
+    Object.getPrototypeOf(prototype) === null
+  );
+}
