@@ -120,3 +120,31 @@ it('runs what was not cancelled by deadline, then in the order set, also past 2^
   });
   fc.assert(property);
 });
+
+it('runs nothing early when a callback of a jump jumps back', () => {
+  const { clock, log, at } = logging();
+  clock.wakeAt(ms(10), () => clock.jump(ms(-25)));
+  at(20);
+  clock.jump(ms(30));
+  expect([log, clock.now()]).toEqual([[], ms(5)]);
+  clock.advance(ms(20));
+  expect(log).toEqual([[20, 20]]);
+});
+
+it('refuses a callback that sets two wake-ups that are due, and leaves none of them', () => {
+  const clock = new ManualClock();
+  const again = () => [1, 2].map(() => clock.wakeAt(clock.now(), again));
+  clock.wakeAt(ms(1), again);
+  expect(() => clock.advance(ms(1))).toThrow('already due');
+  clock.advance(ms(1));
+});
+
+it('lets one callback set any number of wake-ups that are due', () => {
+  const clock = new ManualClock();
+  let calls = 0;
+  clock.wakeAt(ms(1), () => {
+    for (let count = 0; count < 100_002; count++) clock.wakeAt(ms(1), () => calls++);
+  });
+  clock.advance(ms(1));
+  expect(calls).toBe(100_002);
+});

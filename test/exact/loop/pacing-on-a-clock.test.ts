@@ -124,3 +124,54 @@ it('stops waking at the end of the clock', () => {
   clock.advance(ms(25));
   expect(frames).toHaveLength(3);
 });
+
+it.each([{}, { targetFps: 100 }])('goes on when its clock is set back, with %o', (options) => {
+  const { clock, loop, steps } = rig({ fixedStep: ms(10), ...options });
+  loop.start();
+  clock.advance(ms(50));
+  clock.jump(seconds(-60));
+  clock.advance(ms(50));
+  expect(steps).toHaveLength(10);
+});
+
+it('goes on when a callback sets its clock back', () => {
+  const update = ({ index }) => void (index === 3 && clock.jump(seconds(-1)));
+  const { clock, loop, steps } = rig({ fixedStep: ms(10), update });
+  loop.start();
+  clock.advance(ms(20));
+  expect(steps).toHaveLength(102);
+});
+
+it('goes on when the loop whose gameClock it runs on is rewound', () => {
+  const outer = rig({ fixedStep: ms(10) }).loop;
+  const { loop, steps } = rig({ clock: outer.gameClock, fixedStep: ms(10) });
+  outer.seek(6000);
+  loop.start();
+  outer.seek(0);
+  outer.step(5);
+  expect(steps).toHaveLength(5);
+});
+
+it('drops nothing of a long wait when the rate is raised, and of later stalls as ever', () => {
+  const { clock, loop, overruns } = rig({ targetFps: 1 });
+  loop.start();
+  clock.advance(ms(900));
+  loop.targetFps = 60;
+  clock.advance(ms(100));
+  expect([overruns, loop.gameTime]).toEqual([[], seconds(1)]);
+  clock.jump(ms(900));
+  expect(overruns).toEqual([ms(650)]);
+});
+
+it('leaves a wake-up that is due where it is when a setting is written', () => {
+  const { clock, loop, frames } = rig({ clock: new CountingClock(), fixedStep: ms(10) });
+  let writes = 0;
+  const write = () => {
+    loop.precision = ++writes % 2 ? 'eco' : 'exact';
+    if (frames.length < 2 && writes < 100) clock.wakeAt(ms(10), write);
+  };
+  clock.wakeAt(ms(10), write);
+  loop.start();
+  clock.advance(ms(10));
+  expect([frames.length, writes]).toEqual([2, 2]);
+});

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { hz, ManualClock, ms, seconds } from '../../../src/index.ts';
+import { GameTime, hz, ManualClock, ms, seconds } from '../../../src/index.ts';
 import { FakeScreen } from './fake-screen.ts';
 import { CountingClock, rig } from './rig.ts';
 
@@ -143,4 +143,70 @@ it('refuses a screen that calls back at once', () => {
   const { loop } = rig({ screen: { request: (callback) => callback(), cancel() {} } });
   expect(() => loop.start()).toThrow(/screen.request must call back later/);
   expect(loop.running).toBe(false);
+});
+
+it.each([
+  [144, 2, 1, 30],
+  [144, 0, 1, 60],
+  [120, 2, 5, 30],
+])(
+  'finds 60 Hz after %d Hz under frames of 10 ms, with vsyncCount %d, in %d s',
+  (rate, vsyncCount, span, fps) => {
+    let work = GameTime.ZERO;
+    const { clock, loop, screen, frames } = started(rate, {
+      vsyncCount,
+      update: () => void (work.ticks && clock.jump(work)),
+    });
+    screen.refresh(rate);
+    work = ms(10);
+    screen.refresh(rate);
+    const other = Object.assign(new FakeScreen(clock, hz(60)), { requests: screen.requests });
+    other.refresh(60 * span);
+    frames.length = 0;
+    other.refresh(120);
+    expect([Math.round(loop.refreshRate), frames.length]).toEqual([60, 2 * fps]);
+  },
+);
+
+it('checks a screen that slow frames hide ever more rarely', () => {
+  let work = GameTime.ZERO;
+  const { clock, screen, frames } = started(60, {
+    vsyncCount: 2,
+    update: () => void (work.ticks && clock.jump(work)),
+  });
+  screen.refresh(60);
+  work = ms(20);
+  screen.refresh(60 * 300);
+  expect(refreshesIn(frames, 60).filter((count) => count > 2)).toHaveLength(7);
+});
+
+it.each([
+  [60, 10, true],
+  [60, 10, false],
+  [144, 10, false],
+  [60, 15.625, true],
+])(
+  'measures %d Hz on a clock that moves in steps of %d ms; timestamps: %s',
+  (rate, grainMs, stamped) => {
+    const fine = new ManualClock();
+    const screen = new FakeScreen(fine, hz(rate));
+    const { loop } = rig({
+      clock: { now: () => fine.now().sub(fine.now().mod(ms(grainMs))), wakeAt() {} },
+      screen: {
+        request: (callback) => screen.request(stamped ? callback : () => callback()),
+        cancel() {},
+      },
+    });
+    loop.start();
+    screen.refresh(rate * 5);
+    expect(loop.refreshRate).toBeCloseTo(rate, 0);
+  },
+);
+
+it('runs a frame at the next refresh when its clock is set back', () => {
+  const { clock, screen, frames } = started(60, { targetFps: 30 });
+  screen.refresh(60);
+  clock.jump(seconds(-60));
+  Object.assign(new FakeScreen(clock, hz(60)), { requests: screen.requests }).refresh(59);
+  expect(frames).toHaveLength(61);
 });

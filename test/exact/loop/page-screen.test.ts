@@ -1,5 +1,5 @@
 import { afterEach, expect, it, vi } from 'vitest';
-import { GameLoop, ManualClock, ms, nowMs } from '../../../src/index.ts';
+import { GameLoop, ManualClock, ms, nowMs, seconds } from '../../../src/index.ts';
 
 afterEach(() => vi.unstubAllGlobals());
 
@@ -59,4 +59,54 @@ it('measures the screen from the timestamps of a host', () => {
   const loop = new GameLoop();
   for (let frame = 0; frame < 20; frame++) loop.frame({ at: ms(8 * frame) });
   expect(loop.refreshRate).toBe(125);
+});
+
+it.each([-3_600_000, 3_600_000])(
+  'never subtracts the clock from timestamps %d ms off',
+  (offsetMs) => {
+    const { refresh } = stubPage();
+    const late = new Set();
+    using loop = new GameLoop({ targetFps: 60, onFrameEnd: (frame) => void late.add(frame.late) });
+    const { screen } = loop;
+    loop.start();
+    for (let turn = 0; turn < 3; turn++) {
+      const before = loop.frameIndex;
+      for (let count = 0; count < 10; count++) refresh(offsetMs + (10 * turn + count) * 17);
+      expect(loop.frameIndex - before).toBeGreaterThanOrEqual(9);
+      loop.screen = null;
+      loop.frame();
+      loop.screen = screen;
+    }
+    expect(loop.realTime.lt(seconds(60))).toBe(true);
+    expect([...late]).toEqual([null]);
+  },
+);
+
+it('leaves time spent hidden out of its statistics', () => {
+  const { refresh } = stubPage();
+  const document = new EventTarget();
+  vi.stubGlobal('document', document);
+  using loop = new GameLoop();
+  loop.start();
+  refresh(0);
+  loop.stats.reset();
+  refresh(10);
+  document.dispatchEvent(new Event('visibilitychange'));
+  refresh(60_000);
+  refresh(60_010);
+  expect([loop.stats.averageFps, loop.stats.summary().frames]).toEqual([100, 2]);
+  expect(loop.realTime.gt(seconds(60))).toBe(true);
+});
+
+it('runs on the clock if requestAnimationFrame throws, unless it was asked for', async () => {
+  stubPage();
+  vi.stubGlobal('requestAnimationFrame', () => {
+    throw new Error('not supported');
+  });
+  const screen = { request: requestAnimationFrame, cancel: cancelAnimationFrame };
+  expect(() => new GameLoop({ screen }).start()).toThrow('not supported');
+  using loop = new GameLoop();
+  loop.start();
+  await vi.waitUntil(() => loop.stepIndex > 0, 5000);
+  expect([loop.screen, loop.running]).toEqual([null, true]);
 });

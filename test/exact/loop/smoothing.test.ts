@@ -78,3 +78,21 @@ it('is not changed through the object that was passed', () => {
   smoothing.average = -1;
   expect(loop.smoothing).toEqual({ average: 2 });
 });
+
+it('stops snapping while the refresh is uneven, and starts again when it is even', () => {
+  const { loop, after } = rig({ smoothing: 'vsync' });
+  let random = 7;
+  const next = () => {
+    random = (random * 48271) % 2147483647;
+    return random / 2147483647;
+  };
+  loop.frame();
+  const errors = Array.from({ length: 5000 }, () => {
+    const span = ms(9 + 5 * next());
+    return Math.abs(after(span).delta.ratio(span) - 1);
+  });
+  expect(Math.max(...errors)).toBeLessThan(0.5);
+  expect(errors.filter((error) => error === 0).length).toBeGreaterThan(4500);
+  runAt(hz(100), 300, after);
+  expect(after(ms(10.5)).dt).toBeCloseTo(0.01, 4);
+});

@@ -111,3 +111,33 @@ it('refuses a damaged snapshot by the name of the field, and stays as it was', (
   expect(loop.snapshot()).toEqual(before);
   expect(loop.gameClock.now()).toEqual(seconds(0.1));
 });
+
+it('gives equal state equal text, whatever scales led to it', () => {
+  const { loop } = rig({ timeScale: 0.25 });
+  loop.frame({ delta: ticks(2) });
+  expect(loop.snapshot().scaleRemainder).toBe('0.5');
+  loop.restore({ ...loop.snapshot(), scaleRemainder: '0.50' });
+  expect(loop.snapshot().scaleRemainder).toBe('0.5');
+});
+
+const inStep = JSON.parse(
+  readFileSync(new URL('../../fixtures/loop-snapshot-v1-in-a-step.json', import.meta.url), 'utf8'),
+);
+
+it('puts gameClock where it was in the step of a stored snapshot', () => {
+  const { loop } = rig({ fixedStep: ms(10) });
+  loop.restore(inStep);
+  expect([loop.gameClock.now(), loop.gameTime, loop.snapshot()]).toEqual([ms(20), ms(55), inStep]);
+  loop.restore({ ...inStep, gameClockTime: undefined });
+  expect(loop.gameClock.now()).toEqual(ms(55));
+  for (const gameClockTime of [null, 5, '19999999', '55000001']) {
+    expect(() => loop.restore({ ...inStep, gameClockTime })).toThrow('snapshot.gameClockTime');
+  }
+});
+
+it('keeps the steps of such a snapshot at their times under maxSteps', () => {
+  const { loop, steps } = rig({ fixedStep: ms(10), maxSteps: 1 });
+  loop.restore(inStep);
+  expect(loop.frame().dt).toBe(0);
+  expect(steps).toMatchObject([{ index: 3, time: ms(30) }]);
+});

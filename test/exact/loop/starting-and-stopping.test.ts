@@ -69,7 +69,7 @@ it('does not take game time back when it is stopped before the first step', () =
   expect(loop.droppedSteps).toBe(3);
 });
 
-const callbacks = ['onOverrun', 'beginFrame', 'fixedUpdate', 'update', 'render'];
+const callbacks = ['onOverrun', 'beginFrame', 'fixedUpdate', 'update', 'render', 'onFrameEnd'];
 
 it.each(callbacks)('stops when %s throws, and can be started again', (name) => {
   let failing = false;
@@ -130,4 +130,37 @@ it('does not nest a frame that falls due inside one that was run by hand', () =>
   work = ms(15);
   loop.frame();
   expect([frames.length, clock.pending.size]).toEqual([2, 1]);
+});
+
+it('gives onError the error of a scheduled frame, stopped, and goes on at start()', () => {
+  const seen: unknown[] = [];
+  const { clock, loop, steps } = counted({
+    fixedUpdate({ index }) {
+      if (index === 2) throw new Error('broken');
+    },
+    onError(error) {
+      seen.push(error.message, loop.running);
+      loop.start();
+    },
+  });
+  loop.start();
+  clock.advance(ms(50));
+  expect([seen, steps.length, clock.pending.size]).toEqual([['broken', false], 5, 1]);
+});
+
+it('still throws from start(), frame() and step() when it has an onError', () => {
+  const fail = () => {
+    throw new Error('broken');
+  };
+  const { loop } = counted({ beginFrame: fail, fixedUpdate: fail, onError: expect.unreachable });
+  for (const method of ['start', 'frame', 'step']) expect(() => loop[method]()).toThrow(/^broken$/);
+});
+
+it('reports no steps a second once it has stopped', () => {
+  const { clock, loop } = counted({});
+  loop.start();
+  clock.advance(seconds(1));
+  expect(loop.fixedFps).toBe(100);
+  loop.stop();
+  expect(loop.fixedFps).toBe(0);
 });
