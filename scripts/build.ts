@@ -124,4 +124,6 @@ async function buildEntry(entry: Entry): Promise<void> {
 
 rmSync('dist', { recursive: true, force: true });
 for (const entry of ENTRIES) await buildEntry(entry);
+// One file, because a sandboxed preload can require nothing but `electron`.
+await build({ ...SHARED, entry: 'src/electron/preload.ts', outDir: 'dist/node', format: 'cjs' });
 await buildCommandLine(SHARED);

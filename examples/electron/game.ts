@@ -1,4 +1,4 @@
-import { diagnostics, type Frame, GameLoop, hz, type Step } from 'tickwright';
+import { diagnostics, type Frame, GameLoop, hz, type Step, seconds, sleep } from 'tickwright';
 
 const canvas = document.querySelector('canvas') as HTMLCanvasElement;
 const status = document.querySelector('p') as HTMLElement;
@@ -35,15 +35,20 @@ function render({ alpha }: Frame): void {
   pen.fillStyle = '#58a6ff';
   pen.fillRect(between('x') - 5, between('y') - 5, 10, 10);
   pen.fillRect(between('paddleX') - PADDLE_REACH, PADDLE_Y + 5, 2 * PADDLE_REACH, 8);
-  status.textContent = `Score ${state.score} · ← → to move · ${loop.fixedFps.toFixed(0)} steps/s on ${clock}`;
+  const pace = `${loop.fixedFps.toFixed(0)} steps/s · woken by ${diagnostics().waker}`;
+  status.textContent = `Score ${state.score} · ← → to move · ${pace}`;
 }
 
-const clock = diagnostics().native ? 'the native clock' : 'performance.now()';
 const loop = new GameLoop({ fixedStep: hz(120), fixedUpdate, render });
 
 addEventListener('keydown', ({ key }) => keys.add(key));
 addEventListener('keyup', ({ key }) => keys.delete(key));
 addEventListener('blur', () => keys.clear());
-// A minimised game waits for its player, and starts again with a delta of zero.
-document.addEventListener('visibilitychange', () => (document.hidden ? loop.stop() : loop.start()));
-loop.start();
+// A minimised window has no screen to follow, so the game goes on by the clock, as a host's must.
+const { screen } = loop;
+document.addEventListener('visibilitychange', () => {
+  loop.screen = document.hidden ? null : screen;
+});
+
+status.textContent = 'Get ready';
+sleep(seconds(0.5)).then(() => loop.start());

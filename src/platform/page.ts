@@ -16,15 +16,20 @@ import { millisecondReader } from '../sources/readers.ts';
 import type { GameTime } from '../time/game-time.ts';
 import { timeoutAlarm } from '../wake/alarms.ts';
 import { createSystemClock } from '../wake/scheduler.ts';
-import { BRIDGE_KEY, BRIDGE_VERSION, type Bridge, type BridgedAlarm } from './bridge.ts';
+import { BRIDGE_KEY, BRIDGE_VERSION, type Bridge, type BridgedClock, type OpenAlarm, WAKER_KEY, type Waker } from './bridge.ts';
 
-const ON_PERFORMANCE = 'using performance.now()';
+/** What Electron's preloads have given this page, and for people, why it is that. */
+interface Link {
+  readonly reason: string;
+  readonly clock?: BridgedClock;
+  readonly openAlarm?: OpenAlarm;
+}
 
 // Each value is a pure call of its own, so that a bundler keeps only those that the page uses.
-const bridge = /* @__PURE__ */ findBridge();
+const link = /* @__PURE__ */ findLink();
 const reader = /* @__PURE__ */ openPageReader();
+let bridgedAlarm: Alarm | undefined;
 let alarmFailure = '';
-let bridgedAlarm: BridgedAlarm | undefined;
 
 /** The time on the default clock. It has the zero of `performance.now()`, and never goes back. */
 export const now: () => GameTime = /* @__PURE__ */ member(reader, 'now');
@@ -44,7 +49,7 @@ const host: Host = {
   captureContext: () => pageContext,
   reportError,
   openBridged: (name: SourceName): Reader | undefined =>
-    name === bridge.clock?.source ? reader : undefined,
+    name === link.clock?.source ? reader : undefined,
   diagnostics,
   machine,
 };
@@ -63,7 +68,7 @@ function member<Owner, Name extends keyof Owner>(owner: Owner, name: Name): Owne
 }
 
 function openPageReader(): Reader {
-  return millisecondReader(bridge.clock?.nowMs ?? performanceNow);
+  return millisecondReader(link.clock?.nowMs ?? performanceNow);
 }
 
 /** Thrown in the page's own task: across the bridge it would land in the preload. */
@@ -73,26 +78,45 @@ function reportError(error: unknown): void {
   });
 }
 
+/** A page may open only a few bridged alarms, so it keeps its one: the callback never changes. */
 function createAlarm(onAlarm: () => void): Alarm {
-  try {
-    // A page may open only a few, and the scheduler's callback is always the same.
-    bridgedAlarm ??= bridge.clock?.openAlarm(onAlarm);
-    if (bridgedAlarm !== undefined) {
-      const { api, arm, disarm } = bridgedAlarm;
-      return { api, arm, keepAlive(): void {}, close: disarm };
-    }
-  } catch (error) {
+  if (link.openAlarm === undefined) return timeoutAlarm(onAlarm);
+  bridgedAlarm ??= openBridgedAlarm(link.openAlarm, onAlarm);
+  return bridgedAlarm;
+}
+
+/** If the alarm cannot be had, or is lost later, `setTimeout` takes its place. */
+function openBridgedAlarm(open: OpenAlarm, onAlarm: () => void): Alarm {
+  const fallBack = (error: unknown): Alarm => {
     alarmFailure = `; waits run on setTimeout (${reasonOf(error)})`;
+    return timeoutAlarm(onAlarm);
+  };
+  try {
+    const { api, arm, disarm } = open(onAlarm);
+    const alarm: Alarm = {
+      api,
+      arm(delayMs: number): void {
+        try {
+          arm(delayMs);
+        } catch (error) {
+          Object.assign(alarm, fallBack(error)).arm(delayMs);
+        }
+      },
+      keepAlive(): void {},
+      close: disarm,
+    };
+    return alarm;
+  } catch (error) {
+    return fallBack(error);
   }
-  return timeoutAlarm(onAlarm);
 }
 
 function diagnostics(): Diagnostics {
   return {
-    native: bridge.clock !== undefined,
-    source: bridge.clock?.source ?? 'performance',
-    reason: bridge.reason + alarmFailure,
-    waker: system.alarmApi(),
+    native: link.clock !== undefined,
+    source: link.clock?.source ?? 'performance',
+    reason: link.reason + alarmFailure,
+    waker: bridgedAlarm?.api ?? system.alarmApi(),
     addonPath: null,
     timerResolutionHolders: 0,
   };
@@ -103,17 +127,27 @@ function machine(): Machine {
   return { os: 'browser', release: '', arch: '', cpu: '', cores, runtime };
 }
 
-/** The Electron bridge if the page has a working one, and in any case the reason. */
-function findBridge(): Pick<Bridge, 'reason' | 'clock'> {
-  const bridge = (globalThis as { [BRIDGE_KEY]?: Bridge })[BRIDGE_KEY];
-  if (bridge?.version === BRIDGE_VERSION) {
-    return bridge.clock ? bridge : { reason: `${bridge.reason}; ${ON_PERFORMANCE}` };
+/** The fine clock of `exposeClock()` wins over the wake-ups of `serveClock()`. */
+function findLink(): Link {
+  const { [BRIDGE_KEY]: bridge, [WAKER_KEY]: waker } = globalThis as {
+    [BRIDGE_KEY]?: Bridge;
+    [WAKER_KEY]?: Waker;
+  };
+  if (bridge?.version === BRIDGE_VERSION && bridge.clock) {
+    return { reason: bridge.reason, clock: bridge.clock, openAlarm: bridge.clock.openAlarm };
   }
-  if (bridge !== undefined) {
-    return { reason: `the preload has another version of tickwright; ${ON_PERFORMANCE}` };
+  const refusal = bridge?.version === BRIDGE_VERSION ? `${bridge.reason}; ` : '';
+  if (waker?.version === BRIDGE_VERSION) {
+    const reason = `${refusal}using performance.now(), woken by Electron's main process`;
+    return { reason, openAlarm: waker.openAlarm };
   }
-  const cause = globalThis.navigator?.userAgent?.includes('Electron')
-    ? 'this page has no bridge: call exposeClock() in a preload with sandbox: false'
+  const cause = bridge || waker ? 'the preload has another version of tickwright' : whyNoBridge();
+  return { reason: `${refusal || `${cause}; `}using performance.now()` };
+}
+
+function whyNoBridge(): string {
+  if ('WorkerGlobalScope' in globalThis) return 'a web worker has no way to the addon';
+  return globalThis.navigator?.userAgent?.includes('Electron')
+    ? 'this page has no bridge: call serveClock() in the main process, or exposeClock() in a preload with sandbox: false'
     : 'the browser entry cannot load the addon';
-  return { reason: `${cause}; ${ON_PERFORMANCE}` };
 }

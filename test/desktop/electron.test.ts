@@ -1,48 +1,34 @@
-import { cpSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'esbuild';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { ELECTRON_VERSIONS, electronCommand } from '../../scripts/tools/electron-command.ts';
-import { installProject, pack } from '../platforms/consumer.ts';
-import { APP, runScenario } from './run-scenario.ts';
-
-const PLAYED = { early: 0, lostBeats: 0, sameZero: true };
-const NATIVE = { ...PLAYED, native: true, waker: 'timerfd' };
-const FALLBACK = { ...PLAYED, native: false, source: 'performance', waker: 'setTimeout' };
+import { ELECTRON_VERSIONS } from '../../scripts/tools/electron-command.ts';
+import { FALLBACK, installApp, NATIVE, runScenarios } from './run-scenario.ts';
 
 let folder;
 beforeAll(async () => {
-  ({ cwd: folder } = await installProject(await pack()));
-  cpSync(APP, folder, { recursive: true });
-  const bundle = (entry, outfile, options = {}) =>
-    build({
-      absWorkingDir: folder,
-      entryPoints: [entry],
-      outfile: join(folder, outfile),
-      bundle: true,
-      ...options,
-    });
-  await bundle('page.js', 'page.bundle.js');
-  await bundle('bridge-only.cjs', 'bundled-preload.cjs', {
-    platform: 'node',
-    external: ['electron'],
-  });
+  folder = await installApp();
+  const [, documented] = /^\/\/ preload\.cjs\n(.*?)^```/ms.exec(readFileSync('docs/electron.md', 'utf8'));
+  writeFileSync(
+    join(folder, 'documented-preload.cjs'),
+    `${documented}\nrequire('electron').contextBridge.exposeInMainWorld('own', 'still here');`,
+  );
 });
 
 describe.each(ELECTRON_VERSIONS)('in Electron %s', (version) => {
-  const run = (scenario) => runScenario(version, folder, scenario);
-  // Installs the tools, which may take longer than a test may.
-  beforeAll(() => void electronCommand(version, ''));
+  let run;
+  beforeAll(async () => {
+    run = await runScenarios(version, join(folder, 'main.cjs'));
+  });
 
-  it.each(['main', 'utility', 'preload'])('the addon works in the %s script', async (scenario) => {
-    expect(await run(scenario)).toMatchObject({
+  it.each(['main', 'utility', 'preload'])('the addon works in the %s script', (scenario) => {
+    expect(run(scenario)).toMatchObject({
       ...NATIVE,
       addonPath: expect.stringContaining('prebuilds'),
     });
   });
 
-  it.each(['page', 'unisolated'])('the page has it over the bridge: %s', async (scenario) => {
-    expect(await run(scenario)).toMatchObject({
+  it.each(['page', 'unisolated'])('the page has it over the bridge: %s', (scenario) => {
+    expect(run(scenario)).toMatchObject({
       ...NATIVE,
       reason: expect.stringContaining('bridge'),
     });
@@ -50,16 +36,27 @@ describe.each(ELECTRON_VERSIONS)('in Electron %s', (version) => {
 
   it.each(['sandboxed', 'sandboxedPreload'])(
     'a sandboxed page falls back and says why: %s',
-    async (scenario) => {
-      expect(await run(scenario)).toMatchObject({
+    (scenario) => {
+      expect(run(scenario)).toMatchObject({
         ...FALLBACK,
         reason: expect.stringContaining('sandbox: false'),
       });
     },
   );
 
-  it('the bridge offers reading and waking only, and checks its arguments', async () => {
-    expect(await run('bridge')).toEqual({
+  it("the documented preload keeps the app's own, with the sandbox on or off", () => {
+    expect(run('documented')).toMatchObject({ ...NATIVE, own: 'still here' });
+    expect(run('documentedSandboxed')).toMatchObject({ ...FALLBACK, own: 'still here' });
+  });
+
+  it('a worker is not told to add a preload', () => {
+    expect(run('worker').reason).toBe(
+      'a web worker has no way to the addon; using performance.now()',
+    );
+  });
+
+  it('the bridge offers reading and waking only, and checks its arguments', () => {
+    expect(run('bridge')).toEqual({
       names: [
         ['clock', 'reason', 'version'],
         ['nowMs', 'openAlarm', 'source'],
@@ -72,16 +69,16 @@ describe.each(ELECTRON_VERSIONS)('in Electron %s', (version) => {
     });
   });
 
-  it("a callback's error is the page's own, and the ticker goes on", async () => {
-    expect(await run('error')).toEqual(['from the page', 'from the page']);
+  it("a callback's error is the page's own, and the ticker goes on", () => {
+    expect(run('error')).toEqual(['from the page', 'from the page']);
   });
 
-  it('the renderer lives through reloads and a close while a ticker runs', async () => {
-    expect(await run('reload')).toMatchObject(NATIVE);
+  it('the renderer lives through reloads and a close while a ticker runs', () => {
+    expect(run('reload')).toMatchObject(NATIVE);
   });
 
-  it('a hidden window keeps stepping with screen: null', async () => {
-    const { hidden, steps, due } = await run('hidden');
+  it('a hidden window keeps stepping with screen: null', () => {
+    const { hidden, steps, due } = run('hidden');
     expect({ hidden, steps }).toEqual({ hidden: true, steps: due });
     expect(steps).toBeGreaterThanOrEqual(239);
   });

@@ -1,17 +1,45 @@
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
+import { build } from 'esbuild';
 import { electronCommand } from '../../scripts/tools/electron-command.ts';
+import { installProject, pack } from '../platforms/consumer.ts';
 import { jsonOf } from '../platforms/execute.ts';
 
-export const APP = join(import.meta.dirname, 'app');
+const APP = join(import.meta.dirname, 'app');
 
-/** Runs a scenario of app/main.cjs, from a copy of that folder. */
-export function runScenario(version, folder, name, env = {}) {
-  return jsonOf(electronCommand(version, join(folder, 'main.cjs')), {
-    env: { SCENARIO: name, ...env },
+/** What app/play.cjs reports on each back end. */
+const PLAYED = { early: 0, lostBeats: 0, sameZero: true };
+export const NATIVE = { ...PLAYED, native: true, waker: 'timerfd' };
+export const FALLBACK = { ...PLAYED, native: false, source: 'performance', waker: 'setTimeout' };
+export const SERVED = { ...FALLBACK, waker: 'main process' };
+
+/** A built copy of app/, in a project that has installed the tarball. */
+export async function installApp() {
+  const { cwd } = await installProject(await pack());
+  cpSync(APP, cwd, { recursive: true });
+  const bundle = (entry, outfile, options = {}) =>
+    build({ absWorkingDir: cwd, entryPoints: [entry], outfile, bundle: true, ...options });
+  await bundle('page.js', 'page.bundle.js');
+  await bundle('worker.js', 'worker.bundle.js');
+  await bundle('bridge-only.cjs', 'bundled-preload.cjs', {
+    platform: 'node',
+    external: ['electron'],
   });
+  return cwd;
+}
+
+/** Runs all the scenarios of a main script in one Electron. Returns the way to each one's result. */
+export async function runScenarios(version, main, env = {}) {
+  const outcomes = await jsonOf(electronCommand(version, main), { env });
+  return (name) => {
+    const { result, failure } = outcomes[name];
+    if (failure !== undefined) throw new Error(`${name}: ${failure}`);
+    return result;
+  };
 }
 
 /** The text of the page that an app's main script opens, once it matches `ready`. */
-export function pageTextOf(version, main, ready) {
-  return runScenario(version, APP, 'watchApp', { APP_MAIN: main, READY: String(ready) });
+export async function pageTextOf(version, main, ready) {
+  const env = { APP_MAIN: main, READY: String(ready) };
+  return (await runScenarios(version, join(APP, 'watch-app.cjs'), env))('text');
 }

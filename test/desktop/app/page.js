@@ -31,17 +31,18 @@ async function stepWhileHidden() {
   });
 }
 
+function refusal(call) {
+  try {
+    call();
+    return null;
+  } catch (error) {
+    return error.message;
+  }
+}
+
 function inspectBridge() {
   const { clock } = globalThis.__tickwright;
   const alarm = clock.openAlarm(() => {});
-  const refusal = (call) => {
-    try {
-      call();
-      return null;
-    } catch (error) {
-      return error.message;
-    }
-  };
   return {
     names: [globalThis.__tickwright, clock, alarm].map((part) => Object.keys(part).sort()),
     node: [
@@ -57,7 +58,55 @@ function inspectBridge() {
   };
 }
 
+function diagnoseWorker() {
+  return new Promise((resolve) => {
+    new Worker('worker.bundle.js').onmessage = ({ data }) => resolve(data);
+  });
+}
+
+/** What a careless or hostile page can do with the functions that serveClock() gives it. */
+async function misuseWaker() {
+  const waker = globalThis.__tickwrightWaker;
+  let rings = 0;
+  const alarm = waker.openAlarm(() => {
+    rings++;
+    alarm.arm(0);
+  });
+  const refusals = ['1', Number.NaN, -1, 1e300, {}, undefined].map((delay) =>
+    refusal(() => alarm.arm(delay)),
+  );
+  for (let delayMs = 20_000; delayMs > 0; delayMs--) alarm.arm(delayMs);
+  const startMs = performance.now();
+  await tickwright.sleep(tickwright.ms(300));
+  alarm.disarm();
+  return {
+    names: [waker, alarm].map((part) => Object.keys(part).sort()),
+    refusals,
+    tooMany: refusal(() => Array.from({ length: 100 }, () => waker.openAlarm(() => {}))),
+    ringsPerSecond: (rings / (performance.now() - startMs)) * 1000,
+    waker: tickwright.diagnostics().waker,
+  };
+}
+
+/** Without context isolation a page can get at the port itself. A wait is pending meanwhile. */
+async function sendOnPort(messages) {
+  let port;
+  const { postMessage } = MessagePort.prototype;
+  MessagePort.prototype.postMessage = function (message) {
+    if (Array.isArray(message)) port = this;
+    postMessage.call(this, message);
+  };
+  const sleeping = tickwright.sleep(tickwright.ms(200));
+  const closed = new Promise((resolve) => port.addEventListener('close', resolve));
+  for (const message of messages) postMessage.call(port, message);
+  await Promise.all([closed, sleeping]);
+  return play(tickwright);
+}
+
 Object.assign(globalThis, {
+  diagnoseWorker,
+  misuseWaker,
+  sendOnPort,
   tickwright,
   play,
   startTicker,

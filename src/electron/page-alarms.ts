@@ -1,0 +1,29 @@
+// What both preloads give a page. It may call that with anything, so every argument is checked.
+
+import * as electron from 'electron';
+import { checkFunction, checkNumber } from '../check/arguments.ts';
+import type { BridgedAlarm, OpenAlarm } from '../platform/bridge.ts';
+import { LONGEST_DELAY_MS } from './alarm-port.ts';
+
+/** Each may be a thread. A page needs one for each copy of the package that it has bundled. */
+const MOST_ALARMS = 4;
+
+export function checkedAlarms(open: OpenAlarm): OpenAlarm {
+  let alarms = 0;
+  return (onAlarm: () => void): BridgedAlarm => {
+    checkFunction(onAlarm, 'onAlarm');
+    if (alarms === MOST_ALARMS) throw new RangeError(`a page has at most ${MOST_ALARMS} alarms`);
+    const { api, arm, disarm } = open(onAlarm);
+    alarms++;
+    return {
+      api,
+      arm: (delayMs: number): void => arm(checkNumber(delayMs, 'delayMs', 0, LONGEST_DELAY_MS)),
+      disarm: (): void => disarm(),
+    };
+  };
+}
+
+export function exposeToPage(key: string, value: object): void {
+  if (process.contextIsolated) electron.contextBridge.exposeInMainWorld(key, value);
+  else Object.assign(globalThis, { [key]: value });
+}

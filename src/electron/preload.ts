@@ -1,0 +1,46 @@
+// The preload that `serveClock` registers. It needs only `electron`, so it runs in the sandbox.
+
+import { ipcRenderer } from 'electron';
+import { performanceNow } from '../host/real-timers.ts';
+import { BRIDGE_VERSION, type BridgedAlarm, WAKER_KEY, type Waker } from '../platform/bridge.ts';
+import { AlarmClient, PORT_CHANNEL } from './alarm-port.ts';
+import { checkedAlarms, exposeToPage } from './page-alarms.ts';
+
+const alarms: (() => void)[] = [];
+let client: AlarmClient | undefined;
+let closed = false;
+
+/** At the first wait, so that a page without the package costs the main process nothing. */
+function connect(): AlarmClient {
+  const { port1: port, port2: farEnd } = new MessageChannel();
+  const connected = new AlarmClient((request) => port.postMessage(request), performanceNow);
+  port.onmessage = ({ data }: MessageEvent): void => connected.receive(data);
+  port.addEventListener('close', () => {
+    closed = true;
+    for (const onAlarm of alarms) onAlarm();
+  });
+  ipcRenderer.postMessage(PORT_CHANNEL, null, [farEnd]);
+  return connected;
+}
+
+function openAlarm(onAlarm: () => void): BridgedAlarm {
+  client ??= connect();
+  const connected = client;
+  // A function of its own, in case the page opens two alarms with one callback.
+  const ring = (): void => onAlarm();
+  alarms.push(ring);
+  return {
+    api: 'main process',
+    arm(delayMs: number): void {
+      if (closed) throw new Error('the main process has stopped serving this page');
+      connected.arm(ring, delayMs);
+    },
+    disarm: (): void => connected.disarm(ring),
+  };
+}
+
+// The main process keeps one port for each window, which a frame inside it must not take over.
+if (window === window.top) {
+  const waker: Waker = { version: BRIDGE_VERSION, openAlarm: checkedAlarms(openAlarm) };
+  exposeToPage(WAKER_KEY, waker);
+}

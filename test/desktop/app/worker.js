@@ -1,0 +1,3 @@
+import { diagnostics } from 'tickwright';
+
+postMessage(diagnostics());
