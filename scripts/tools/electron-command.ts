@@ -7,10 +7,15 @@ export function electronCommand(
   version: (typeof ELECTRON_VERSIONS)[number],
   script: string,
 ): string[] {
+  return [...appCommand(tool(`electron-${version}`)), script];
+}
+
+/** The same for a packaged app. */
+export function appCommand(executable: string): string[] {
   const offline = ['--disable-background-networking', '--disable-component-update'];
   // Chromium will not start as root with its OS sandbox. A window's `sandbox: true` still applies.
   const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-  const electron = [tool(`electron-${version}`), '--disable-gpu', ...offline, ...asRoot, script];
+  const electron = [executable, '--disable-gpu', ...offline, ...asRoot];
   return [
     tool('xvfb-run'),
     '--auto-servernum',

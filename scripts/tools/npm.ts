@@ -20,6 +20,7 @@ const PACKAGES = {
   'yarn-1': ['yarn@1.22.22'],
   'yarn-4': ['@yarnpkg/cli-dist@4.19.0'],
   vitest: ['vitest@4.1.12', 'jsdom@26.1.0'],
+  'electron-vite': ['electron-vite@5.0.0', 'vite@7.3.8'],
   vue: ['vue@3.5.48'],
 } satisfies Record<string, string[]>;
 

@@ -1,7 +1,9 @@
 import { reasonOf } from '../check/describe.ts';
 import { ADDON_INTERFACE, type Addon, type LoadedAddon } from '../host/addon.ts';
 import type { Backend } from '../host/host.ts';
+import { performanceNow } from '../host/real-timers.ts';
 import { chooseDefaultSource, type DefaultSource } from '../sources/default-source.ts';
+import { followReference } from '../sources/follow-reference.ts';
 
 const BUNDLED =
   "tickwright was bundled, which leaves its addon behind: mark the package external in the bundler's settings";
@@ -35,5 +37,6 @@ export function startNodeBackend(): { readonly backend: Backend; readonly source
   const backend = { os: process.platform, arch: process.arch, loaded: loadAddon() };
   const source = chooseDefaultSource(backend, process.env.TICKWRIGHT_SOURCE);
   if (source.warning !== undefined) process.emitWarning(source.warning, 'TickwrightWarning');
-  return { backend, source };
+  if (process.type !== 'renderer') return { backend, source };
+  return { backend, source: { ...source, reader: followReference(source.reader, performanceNow) } };
 }

@@ -1,9 +1,9 @@
-import { cpSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { electronCommand } from '../../scripts/tools/electron-command.ts';
 import { installProject, pack } from '../platforms/consumer.ts';
-import { jsonOf } from '../platforms/execute.ts';
+import { jsonOf, succeed } from '../platforms/execute.ts';
 
 const APP = join(import.meta.dirname, 'app');
 
@@ -25,6 +25,19 @@ export async function installApp() {
     platform: 'node',
     external: ['electron'],
   });
+  return cwd;
+}
+
+/** A built copy of examples/electron. Its development tools come from the checkout and the cache. */
+export async function installGame() {
+  const { cwd } = await installProject(await pack());
+  const manifest = join(cwd, 'package.json');
+  const { dependencies } = JSON.parse(readFileSync(manifest, 'utf8'));
+  cpSync('examples/electron', cwd, { recursive: true });
+  const game = { ...JSON.parse(readFileSync(manifest, 'utf8')), dependencies, devDependencies: {} };
+  writeFileSync(manifest, JSON.stringify(game));
+  const PATH = `${resolve('node_modules/.bin')}:${process.env.PATH}`;
+  await succeed(['npm', 'run', 'build'], { cwd, env: { PATH } });
   return cwd;
 }
 

@@ -1,0 +1,102 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { listPackage } from '@electron/asar';
+import { chromium } from 'playwright-core';
+import { beforeAll, expect, it, onTestFinished } from 'vitest';
+import { appCommand } from '../../scripts/tools/electron-command.ts';
+import { npmModules } from '../../scripts/tools/npm.ts';
+import { tool } from '../../scripts/tools/tool.ts';
+import { emptyFolder } from '../platforms/consumer.ts';
+import { succeed } from '../platforms/execute.ts';
+import { installGame, pageTextOf } from './run-scenario.ts';
+
+const PREBUILDS = '/node_modules/tickwright/prebuilds';
+
+let cwd;
+let env;
+let builder;
+let vite;
+beforeAll(async () => {
+  cwd = await installGame();
+  builder = join(npmModules('electron-builder'), '.bin/electron-builder');
+  vite = join(npmModules('electron-vite'), '.bin/electron-vite');
+  appCommand(tool('electron-41'));
+  tool('node-windows');
+  // With no compiler, a rebuild that misses the prebuild fails. @electron/rebuild needs Node 22.
+  const PATH = `${dirname(tool('node-22'))}:/usr/bin:/bin`;
+  env = { PATH, CC: '/no/such/cc', CXX: '/no/such/c++', NO_UPDATE_NOTIFIER: '1' };
+});
+
+function packageWith(electronDist, ...flags) {
+  const settings = [`-c.electronDist=${electronDist}`, '-c.electronVersion=41.1.0'];
+  return succeed([builder, '--dir', ...settings, ...flags], { cwd, env });
+}
+
+function contentsOf(folder) {
+  const files = listPackage(join(cwd, 'release', folder, 'resources/app.asar'));
+  return {
+    top: files.filter((file) => file.lastIndexOf('/') === 0).sort(),
+    addons: files.filter((file) => file.endsWith('.node')),
+  };
+}
+
+/** Starts a packaged app, and returns its page and its main process's id. */
+async function start(executable) {
+  const [command, ...args] = [...appCommand(executable), '--remote-debugging-port=0'];
+  const child = spawn('sh', ['-c', 'exec "$@" 2>&1', 'sh', command, ...args], { detached: true });
+  const exited = once(child, 'exit');
+  onTestFinished(() => process.kill(-child.pid) && exited);
+  for await (const line of createInterface({ input: child.stdout })) {
+    const [address] = /ws:\/\/\S+/.exec(line) ?? [];
+    if (address === undefined) continue;
+    const browser = await chromium.connectOverCDP(address);
+    const [context] = browser.contexts();
+    const page = context.pages()[0] ?? (await context.waitForEvent('page'));
+    const session = await browser.newBrowserCDPSession();
+    const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+    return { page, pid: processInfo.find(({ type }) => type === 'browser').id };
+  }
+  throw new Error('the app ended before it opened a window');
+}
+
+it('electron-builder packs the game with one prebuild, which the started game loads', async () => {
+  await packageWith(dirname(tool('electron-41')));
+  const addon = `${PREBUILDS}/linux-x64/node.napi.node`;
+  expect(contentsOf('linux-unpacked')).toEqual({
+    top: ['/dist', '/node_modules', '/package.json'],
+    addons: [addon],
+  });
+  const { page, pid } = await start(join(cwd, 'release/linux-unpacked/keep-it-up'));
+  await page.getByText(/[1-9]\d* steps\/s · woken by main process/).waitFor();
+  expect(readFileSync(`/proc/${pid}/maps`, 'utf8')).toContain(`app.asar.unpacked${addon}`);
+});
+
+it("electron-builder packs only Windows's prebuild for Windows on arm64", async () => {
+  // The result is not run, so any Windows program can stand in for Electron.
+  const standIn = emptyFolder();
+  mkdirSync(join(standIn, 'resources'));
+  copyFileSync(tool('node-windows'), join(standIn, 'electron.exe'));
+  const unedited = ['-c.win.signAndEditExecutable=false', '-c.disableAsarIntegrity=true'];
+  await packageWith(standIn, '--win', '--arm64', ...unedited);
+  expect(contentsOf('win-arm64-unpacked').addons).toEqual([
+    `${PREBUILDS}/win32-arm64/node.napi.armv8.node`,
+  ]);
+});
+
+it('electron-vite leaves the package out of the main process, and puts it in the page', async () => {
+  const page = readFileSync(join(cwd, 'index.html'), 'utf8');
+  writeFileSync(join(cwd, 'index.html'), page.replace('defer src="game.js"', 'type="module" src="./game.ts"'));
+  writeFileSync(
+    join(cwd, 'electron.vite.config.mjs'),
+    `export default {
+      main: { build: { outDir: 'out', emptyOutDir: false, lib: { entry: 'main.ts', formats: ['cjs'] } } },
+      renderer: { root: '.', build: { outDir: 'out', emptyOutDir: false, rollupOptions: { input: 'index.html' } } },
+    };`,
+  );
+  await succeed([vite, 'build'], { cwd, env: { ELECTRON_MAJOR_VER: '41' } });
+  const text = await pageTextOf('41', join(cwd, 'out/main.cjs'), /[1-9]\d* steps/);
+  expect(text).toContain('woken by main process');
+});
