@@ -30,7 +30,8 @@ function openBridge(): Bridge {
   }
   const { backend, source } = startNodeBackend();
   const { addon } = backend.loaded;
-  if (addon === undefined) return { version, reason: `the preload has no addon (${source.reason})` };
+  if (addon === undefined)
+    return { version, reason: `the preload has no addon (${source.reason})` };
   const openAlarm = checkedAlarms((onAlarm) => openNativeAlarm(addon, onAlarm));
   return {
     version,

@@ -16,7 +16,15 @@ import { millisecondReader } from '../sources/readers.ts';
 import type { GameTime } from '../time/game-time.ts';
 import { timeoutAlarm } from '../wake/alarms.ts';
 import { createSystemClock } from '../wake/scheduler.ts';
-import { BRIDGE_KEY, BRIDGE_VERSION, type Bridge, type BridgedClock, type OpenAlarm, WAKER_KEY, type Waker } from './bridge.ts';
+import {
+  BRIDGE_KEY,
+  BRIDGE_VERSION,
+  type Bridge,
+  type BridgedClock,
+  type OpenAlarm,
+  WAKER_KEY,
+  type Waker,
+} from './bridge.ts';
 
 /** What Electron's preloads have given this page, and for people, why it is that. */
 interface Link {
@@ -28,7 +36,7 @@ interface Link {
 // Each value is a pure call of its own, so that a bundler keeps only those that the page uses.
 const link = /* @__PURE__ */ findLink();
 const reader = /* @__PURE__ */ openPageReader();
-let bridgedAlarm: Alarm | undefined;
+let pageAlarm: Alarm | undefined;
 let alarmFailure = '';
 
 /** The time on the default clock. It has the zero of `performance.now()`, and never goes back. */
@@ -53,10 +61,12 @@ const host: Host = {
   diagnostics,
   machine,
 };
-const system = /* @__PURE__ */ createSystemClock(host);
 
 /** The clock that `now` reads, and the default wherever a `clock` option is taken. */
-export const systemClock: Clock = /* @__PURE__ */ member(system, 'clock');
+export const systemClock: Clock = /* @__PURE__ */ member(
+  /* @__PURE__ */ createSystemClock(host),
+  'clock',
+);
 
 // scripts/build.ts turns these two calls into declarations, which a bundler can drop.
 provideHost(host);
@@ -80,9 +90,8 @@ function reportError(error: unknown): void {
 
 /** A page may open only a few bridged alarms, so it keeps its one: the callback never changes. */
 function createAlarm(onAlarm: () => void): Alarm {
-  if (link.openAlarm === undefined) return timeoutAlarm(onAlarm);
-  bridgedAlarm ??= openBridgedAlarm(link.openAlarm, onAlarm);
-  return bridgedAlarm;
+  pageAlarm ??= link.openAlarm ? openBridgedAlarm(link.openAlarm, onAlarm) : timeoutAlarm(onAlarm);
+  return pageAlarm;
 }
 
 /** If the alarm cannot be had, or is lost later, `setTimeout` takes its place. */
@@ -116,7 +125,7 @@ function diagnostics(): Diagnostics {
     native: link.clock !== undefined,
     source: link.clock?.source ?? 'performance',
     reason: link.reason + alarmFailure,
-    waker: bridgedAlarm?.api ?? system.alarmApi(),
+    waker: pageAlarm?.api ?? null,
     addonPath: null,
     timerResolutionHolders: 0,
   };

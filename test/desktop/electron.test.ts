@@ -7,7 +7,9 @@ import { FALLBACK, installApp, NATIVE, runScenarios } from './run-scenario.ts';
 let folder;
 beforeAll(async () => {
   folder = await installApp();
-  const [, documented] = /^\/\/ preload\.cjs\n(.*?)^```/ms.exec(readFileSync('docs/electron.md', 'utf8'));
+  const [, documented] = /^\/\/ preload\.cjs\n(.*?)^```/ms.exec(
+    readFileSync('docs/electron.md', 'utf8'),
+  );
   writeFileSync(
     join(folder, 'documented-preload.cjs'),
     `${documented}\nrequire('electron').contextBridge.exposeInMainWorld('own', 'still here');`,

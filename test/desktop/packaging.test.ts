@@ -88,7 +88,10 @@ it("electron-builder packs only Windows's prebuild for Windows on arm64", async 
 
 it('electron-vite leaves the package out of the main process, and puts it in the page', async () => {
   const page = readFileSync(join(cwd, 'index.html'), 'utf8');
-  writeFileSync(join(cwd, 'index.html'), page.replace('defer src="game.js"', 'type="module" src="./game.ts"'));
+  writeFileSync(
+    join(cwd, 'index.html'),
+    page.replace('defer src="game.js"', 'type="module" src="./game.ts"'),
+  );
   writeFileSync(
     join(cwd, 'electron.vite.config.mjs'),
     `export default {

@@ -111,7 +111,13 @@ it('warns a main process that has bundled it', async () => {
     `require('tickwright/electron').serveClock();
     process.on('warning', ({ message }) => console.log(message) || require('electron').app.quit());`,
   );
-  buildSync({ entryPoints: [source], outfile, bundle: true, platform: 'node', external: ['electron'] });
+  buildSync({
+    entryPoints: [source],
+    outfile,
+    bundle: true,
+    platform: 'node',
+    external: ['electron'],
+  });
   const { stdout } = await succeed(electronCommand(ELECTRON_VERSIONS[0], outfile));
   expect(stdout).toContain('mark tickwright external');
 });

@@ -109,7 +109,10 @@ runScenarios({
   async closing() {
     const own = session.fromPartition('closing');
     const [first, second] = [serveClock({ session: own }), serveClock({ session: own })];
-    const [waiting, idle] = [await openWindow({ session: own }), await openWindow({ session: own })];
+    const [waiting, idle] = [
+      await openWindow({ session: own }),
+      await openWindow({ session: own }),
+    ];
     first.close();
     first.close();
     const whileOneIsOpen = await play(waiting);

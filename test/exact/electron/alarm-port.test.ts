@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { ManualClock } from '../../../src/clock/manual-clock.ts';
 import { AlarmClient, AlarmServer } from '../../../src/electron/alarm-port.ts';
-import { ms } from '../../../src/time/game-time.ts';
+import { ManualClock, ms } from '../../../src/index.ts';
 
 /** Both ends of a port on one clock, with a delay each way. */
 function connect({ upMs = 0, downMs = 0 } = {}) {
