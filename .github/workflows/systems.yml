@@ -29,8 +29,8 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-node@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
           node-version: 22
           cache: npm
@@ -44,7 +44,7 @@ jobs:
       - run: node dist/node/cli.cjs doctor
       - run: node dist/node/cli.cjs compare --html compare.html
       - run: node dist/node/cli.cjs pacing --html pacing.html
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.runner }}-${{ matrix.addon }}
           path: "*.html"
@@ -57,7 +57,7 @@ jobs:
       matrix:
         runner: [ubuntu-24.04, ubuntu-24.04-arm]
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
       # Not `container:`, in which actions do not run on Alpine for arm64.
       - run: >
           docker run --rm --volume "$PWD:/tickwright" --workdir /tickwright node:22-alpine sh -c
