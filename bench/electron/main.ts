@@ -1,11 +1,87 @@
 import { join } from 'node:path';
-import { app, BrowserWindow } from 'electron';
+import { setTimeout } from 'node:timers/promises';
+import { app, BrowserWindow, type WebContents, type WebPreferences } from 'electron';
+import { serveClock } from 'tickwright/electron';
+import { interleave } from '../figures.ts';
+import { whileBusy } from '../load.ts';
+import { alarmDelaysUs } from './alarm-delays.ts';
+import type { PageMethod } from './page.ts';
 
-app.whenReady().then(async () => {
-  const webPreferences = { preload: join(__dirname, 'preload.cjs'), sandbox: false };
+const ROUNDS = 3;
+const SECONDS = 2;
+
+export interface PageRound {
+  readonly intervalsMs: number[];
+  /** Of one core, over all the threads of the process. */
+  readonly mainCpuPercent: number;
+  readonly pageCpuPercent: number;
+}
+
+export interface ElectronFigures {
+  readonly stepNs: Record<'sandboxed' | 'exposed', number>;
+  readonly pages: Record<string, PageRound[]>;
+  /** By the machine's load, and then by the process and the way of waking. */
+  readonly alarmDelaysUs: Record<string, Record<string, number[][]>>;
+}
+
+async function openHidden(webPreferences: WebPreferences): Promise<WebContents> {
   const window = new BrowserWindow({ webPreferences });
   await window.loadFile(join(__dirname, 'index.html'));
   window.hide();
-  console.log(JSON.stringify(await window.webContents.executeJavaScript('measure()')));
-  app.quit();
+  return window.webContents;
+}
+
+function cpuSeconds(pid: number): number {
+  const metric = app.getAppMetrics().find((candidate) => candidate.pid === pid);
+  return metric?.cpu.cumulativeCPUUsage ?? Number.NaN;
+}
+
+async function tickIn(page: WebContents, method: PageMethod): Promise<PageRound> {
+  const pageBefore = cpuSeconds(page.getOSProcessId());
+  const [startMs, mainBefore] = [performance.now(), process.cpuUsage()];
+  const intervalsMs = await page.executeJavaScript(`intervalsMs('${method}', ${SECONDS})`);
+  const { user, system } = process.cpuUsage(mainBefore);
+  const seconds = (performance.now() - startMs) / 1000;
+  return {
+    intervalsMs,
+    mainCpuPercent: (user + system) / 1e4 / seconds,
+    pageCpuPercent: ((cpuSeconds(page.getOSProcessId()) - pageBefore) * 100) / seconds,
+  };
+}
+
+function inRounds<Result>(
+  trials: Record<string, () => Promise<Result>>,
+): Promise<Record<string, Result[]>> {
+  return interleave(Object.keys(trials), ROUNDS, (name) => trials[name]?.() as Promise<Result>);
+}
+
+async function measure(): Promise<ElectronFigures> {
+  const sandboxed = await openHidden({});
+  const exposed = await openHidden({ preload: join(__dirname, 'preload.cjs'), sandbox: false });
+  // Chromium is still starting its other processes.
+  await setTimeout(2000);
+  const stepNs = {
+    sandboxed: await sandboxed.executeJavaScript('stepNs()'),
+    exposed: await exposed.executeJavaScript('stepNs()'),
+  };
+  const pages = await inRounds({
+    'sandboxed, setTimeout': () => tickIn(sandboxed, 'setTimeout'),
+    serveClock: () => tickIn(sandboxed, 'every'),
+    exposeClock: () => tickIn(exposed, 'every'),
+  });
+  const alarms = (): Promise<Record<string, number[][]>> =>
+    inRounds({
+      'main, direct': () => alarmDelaysUs(true),
+      'main, helper thread': () => alarmDelaysUs(false),
+      'renderer, direct': () => exposed.executeJavaScript('alarmDelaysUs(true)'),
+      'renderer, helper thread': () => exposed.executeJavaScript('alarmDelaysUs(false)'),
+    });
+  const idle = await alarms();
+  const busy = await whileBusy(2, alarms);
+  return { stepNs, pages, alarmDelaysUs: { idle, 'two busy processes a core': busy } };
+}
+
+serveClock();
+app.whenReady().then(async () => {
+  process.stdout.write(JSON.stringify(await measure()), () => app.exit());
 });

@@ -1,16 +1,52 @@
 import { execFileSync } from 'node:child_process';
 import { build } from 'esbuild';
 import { ELECTRON_VERSIONS, electronCommand } from '../../scripts/tools/electron-command.ts';
-import type { PageFigures } from '../electron/page.ts';
+import type { ElectronFigures, PageRound } from '../electron/main.ts';
+import { median, percentile } from '../figures.ts';
 import { printTable, printTarget } from '../report.ts';
 import { BUILT, FOR_NODE } from '../trial.ts';
 
-export async function electron(): Promise<void> {
-  const shared = { outdir: `${BUILT}/electron`, entryNames: '[name]', bundle: true };
+const FOLDER = `${BUILT}/electron`;
+const PERIOD_MS = 1000 / 120;
+
+type PageRow = Record<'Hz held' | 'p50 µs' | 'p99 µs' | 'main CPU %' | 'page CPU %', number>;
+
+function summarize(rounds: PageRound[] = []): PageRow {
+  const intervalsMs = rounds.flatMap((round) => round.intervalsMs);
+  const errorsUs = intervalsMs.map((intervalMs) => Math.abs(intervalMs - PERIOD_MS) * 1000);
+  return {
+    'Hz held': (intervalsMs.length * 1000) / intervalsMs.reduce((sum, next) => sum + next),
+    'p50 µs': median(errorsUs),
+    'p99 µs': percentile(errorsUs, 99),
+    'main CPU %': median(rounds.map((round) => round.mainCpuPercent)),
+    'page CPU %': median(rounds.map((round) => round.pageCpuPercent)),
+  };
+}
+
+function print({ stepNs, pages, alarmDelaysUs }: ElectronFigures): void {
+  printTable(stepNs, (ns) => ({ 'nowMs() step, ns': ns }));
+  printTarget('times finer with exposeClock', stepNs.sandboxed / stepNs.exposed, 'at least', 50);
+  console.log('A hidden page at 120 Hz: the error of the interval');
+  printTable(pages, summarize);
+  printTarget('Hz with serveClock', summarize(pages.serveClock)['Hz held'], 'at least', 119);
+  printTarget('p50 µs with serveClock', summarize(pages.serveClock)['p50 µs'], 'at most', 200);
+  printTarget('Hz with exposeClock', summarize(pages.exposeClock)['Hz held'], 'at least', 119);
+  for (const [load, delaysUs] of Object.entries(alarmDelaysUs)) {
+    console.log(`How late a bare alarm of 8 ms is: ${load}`);
+    printTable(delaysUs, (rounds) => ({
+      'p50 µs': median(rounds.flat()),
+      'p90 µs': percentile(rounds.flat(), 90),
+      'p99 µs': percentile(rounds.flat(), 99),
+    }));
+  }
+}
+
+export async function electron(versions = [...ELECTRON_VERSIONS]): Promise<void> {
+  const shared = { outdir: FOLDER, entryNames: '[name]', bundle: true };
   await build({
     ...FOR_NODE,
     ...shared,
-    entryPoints: ['bench/electron/main.ts', 'examples/electron/preload.ts'],
+    entryPoints: ['bench/electron/main.ts', 'bench/electron/preload.ts'],
   });
   await build({
     ...shared,
@@ -18,26 +54,10 @@ export async function electron(): Promise<void> {
     loader: { '.html': 'copy' },
     tsconfigRaw: {},
   });
-  for (const version of ELECTRON_VERSIONS) {
-    const [command = '', ...flags] = electronCommand(version, `${shared.outdir}/main.cjs`);
-    const output = execFileSync(command, flags, {
-      encoding: 'utf8',
-      stdio: 'pipe',
-      timeout: 120_000,
-    });
-    const figures: PageFigures = JSON.parse(output);
-    printTable({ [`Electron ${version}`]: figures }, (row) => ({
-      'nowMs() step, ns': row.stepNs,
-      'performance.now() step, ns': row.performanceStepNs,
-      'hidden GameLoop, Hz': row.hiddenHz,
-      'hidden setInterval, Hz': row.hiddenIntervalHz,
-    }));
-    printTarget(
-      'times finer than performance.now()',
-      figures.performanceStepNs / figures.stepNs,
-      'at least',
-      50,
-    );
-    printTarget('frames a second while hidden', figures.hiddenHz, 'at least', 119);
+  for (const version of versions) {
+    const [command = '', ...flags] = electronCommand(version, `${FOLDER}/main.cjs`);
+    const options = { encoding: 'utf8', stdio: 'pipe', timeout: 180_000 } as const;
+    console.log(`\nElectron ${version}`);
+    print(JSON.parse(execFileSync(command, flags, options)));
   }
 }

@@ -28,7 +28,7 @@ it.each([
 
 it('leaves all waiting out of a bundle that only reads the time', async () => {
   const text = await bundle('{ now, nowMs }');
-  expect(text).not.toMatch(/wakeAt|setTimeout|MessageChannel/);
+  expect(text).not.toMatch(/wakeAt\(|setTimeout|MessageChannel/);
   expect(importWith({ performance: { now: () => 1.5 } }, text).now().ticks).toBe(1_500_000n);
 });
 

@@ -1,0 +1,29 @@
+import { diagnostics, nowMs } from 'tickwright';
+import type { Addon } from '../../src/host/addon.ts';
+import { nativeAlarm } from '../../src/wake/alarms.ts';
+
+const DELAY_MS = 8;
+const COUNT = 150;
+
+/** How late the bare alarm goes off in this process, with no margin and no spin to hide it. */
+export function alarmDelaysUs(direct: boolean): Promise<number[]> {
+  const addon: Addon = require(diagnostics().addonPath as string);
+  const delaysUs: number[] = [];
+  return new Promise((resolve) => {
+    let dueMs = 0;
+    const arm = (): void => {
+      dueMs = nowMs() + DELAY_MS;
+      alarm.arm(DELAY_MS);
+    };
+    const onAlarm = (): void => {
+      if (delaysUs.push((nowMs() - dueMs) * 1000) < COUNT) {
+        arm();
+        return;
+      }
+      alarm.close();
+      resolve(delaysUs);
+    };
+    const alarm = nativeAlarm(addon, onAlarm, direct);
+    arm();
+  });
+}
