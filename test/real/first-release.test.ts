@@ -115,6 +115,25 @@ describe('what the first release stored', () => {
     expect([read.ticks.toString(16), String(read), read.toJSON()]).toEqual([hex, text, time]);
   });
 
+  describe.each(['compare', 'pacing'])('the report of %s', (command) => {
+    const names = [`${command}.json`, `${command}-fallback.json`];
+
+    it.each(names)('%s opens whole', async (name) => {
+      const [report, path, page] = [stored(name), join(FIXTURES, name), join(folder, 'old.html')];
+      expect(JSON.parse(await cli('report --json', path))).toMatchObject(report);
+      const shown = [await cli('report', path, '--html', page), readFileSync(page, 'utf8')];
+      for (const row of report.sources ?? report.methods) {
+        const figure = row.verdict ?? `${row.heldHz.toFixed(2)} Hz`;
+        for (const text of shown) expect(text).toMatch(new RegExp(`${row.name}.*${figure}`));
+      }
+    });
+
+    it('opens beside another', async () => {
+      const text = await cli('report', ...names.map((name) => join(FIXTURES, name)));
+      expect(text).toContain(command === 'compare' ? 'hrtime' : 'setInterval');
+    });
+  });
+
   /** A rate is stored as the arguments of `hz`. */
   const periodOf = (json) => json && (Array.isArray(json) ? hz(...json) : GameTime.fromJSON(json));
   const timesOf = (loop) =>
