@@ -1,4 +1,4 @@
-import { COLOURS, Surface } from './surface.ts';
+import { Surface } from './surface.ts';
 
 export interface FrameRecord {
   readonly startMs: number;
@@ -37,17 +37,17 @@ function drawTimeline(): void {
   const fromMs = (records.at(-1)?.endMs ?? 0) - TIMELINE_MS;
   const shown = records.filter(({ startMs }) => startMs >= fromMs);
   const pixelsPerMs = (width - AXIS_WIDTH - 3) / TIMELINE_MS;
-  const stepsTop = 32;
+  const stepsTop = height / 3;
   const stepHeight = (height - stepsTop) / Math.max(4, ...shown.map(({ steps }) => steps));
   timeline.clear();
-  timeline.label('frames', 0, 17);
+  timeline.label('frames', 0, Math.max(stepsTop / 2 + 1, 10));
   timeline.label('steps', 0, stepsTop + 12);
   for (const { startMs, endMs, steps } of shown) {
     const x = AXIS_WIDTH + (startMs - fromMs) * pixelsPerMs;
-    const workWidth = Math.max((endMs - startMs) * pixelsPerMs - 1, 3);
-    timeline.box(COLOURS.frame, x, 0, workWidth, stepsTop - 6);
+    const workWidth = Math.max((endMs - startMs) * pixelsPerMs - 1, width > 300 ? 3 : 1);
+    timeline.box('frame', x, 0, workWidth, stepsTop - 6);
     for (let step = 0; step < steps; step++) {
-      timeline.box(COLOURS.step, x, stepsTop + step * stepHeight, workWidth, stepHeight * 0.8);
+      timeline.box('step', x, stepsTop + step * stepHeight, workWidth, stepHeight * 0.8);
     }
   }
 }
@@ -65,10 +65,10 @@ function drawGraph(): void {
   graph.clear();
   graph.label(`${topMs} ms`, 0, 10);
   graph.label('0', 0, height - 1);
-  graph.box(COLOURS.line, AXIS_WIDTH, 0, width, 1);
+  graph.box('line', AXIS_WIDTH, 0, width, 1);
   for (const [index, { realMs, deltaMs }] of frames.entries()) {
     const x = width - (frames.length - index) * barWidth;
-    graph.box(COLOURS.frame, x, height, barWidth * 0.7, (-realMs / topMs) * height);
-    graph.box(COLOURS.delta, x, height * (1 - deltaMs / topMs) - 1, barWidth, 2);
+    graph.box('frame', x, height, barWidth * 0.7, (-realMs / topMs) * height);
+    graph.box('delta', x, height * (1 - deltaMs / topMs) - 1, barWidth, 2);
   }
 }

@@ -1,79 +1,102 @@
 import { byId, element } from './dom.ts';
-import { type Settings, VSYNC_SMOOTHING } from './settings.ts';
-import { shortcut } from './shortcuts.ts';
+import { overridesOf, type Settings } from './settings.ts';
 
-type Switch = 'interpolation' | 'paused';
+type Switch = 'onScreen' | 'interpolation' | 'paused';
+type Value = number | string;
 type Slider = readonly [
   name: Exclude<keyof Settings, Switch>,
   key: string,
   label: string,
-  values: readonly number[],
-  show: (value: number) => string,
+  values: readonly Value[],
+  /** `#` stands for the number. */
+  pattern: string,
 ];
 
-const orOff =
-  (unit: string) =>
-  (value: number): string =>
-    value === 0 ? 'off' : `${value} ${unit}`;
-
-const showSmoothing = (value: number): string =>
-  value === VSYNC_SMOOTHING ? 'vsync' : orOff('frames')(value);
-
 const SLIDERS: readonly Slider[] = [
-  ['balls', 'B', 'Balls', [1, 10, 50, 200, 1000, 5000], String],
-  ['stepHz', 'S', 'Fixed step', [5, 10, 30, 50, 60, 120, 240], orOff('Hz')],
-  ['timeScale', 'T', 'Time scale', [0, 0.1, 0.25, 0.5, 1, 2, 5], (value): string => `× ${value}`],
-  ['targetFps', 'F', 'Target FPS', [0, 10, 24, 30, 45, 60, 120], orOff('FPS')],
-  ['vsyncCount', 'V', 'Vsync count', [0, 1, 2, 3, 4], (value): string => String(value || 'off')],
-  ['captureHz', 'C', 'Capture step', [0, 24, 30, 60, 120], orOff('Hz')],
-  ['smoothing', 'M', 'Smoothing', [0, VSYNC_SMOOTHING, 4, 16], showSmoothing],
-  ['frameWorkMs', 'W', 'Work per frame', [0, 2, 5, 10, 20, 50], orOff('ms')],
-  ['stepWorkMs', 'E', 'Work per step', [0, 1, 2, 5, 10, 20], orOff('ms')],
-  ['spikeMs', 'K', 'Spike every 2 s', [0, 50, 100, 200], orOff('ms')],
+  ['stepHz', 'S', 'Fixed step', [5, 10, 30, 50, 60, 120, 240], '# Hz'],
+  ['timeScale', 'T', 'Time scale', [0, 0.1, 0.25, 0.5, 1, 2, 5], '× #'],
+  ['maxDeltaMs', 'D', 'Max delta', [20, 50, 100, 250, 500, 2000], '# ms'],
+  ['maxSteps', 'X', 'Max steps', [1, 2, 5, 10, 25, Number.POSITIVE_INFINITY], '#'],
+  ['targetFps', 'F', 'Target FPS', [0, 10, 24, 30, 45, 60, 120], '# FPS'],
+  ['vsyncCount', 'V', 'Vsync count', [0, 1, 2, 3, 4], '#'],
+  ['captureHz', 'C', 'Capture step', [0, 24, 30, 60, 120], '# Hz'],
+  ['smoothing', 'M', 'Smoothing', ['none', 'vsync', 4, 16], '# frames'],
+  ['precision', 'A', 'Precision', ['eco', 'balanced', 'exact'], '#'],
+  ['balls', 'B', 'Balls', [1, 10, 50, 200, 1000, 5000], '#'],
+  ['frameWorkMs', 'W', 'Work per frame', [0, 2, 5, 10, 20, 50], '# ms'],
+  ['stepWorkMs', 'E', 'Work per step', [0, 1, 2, 5, 10, 20], '# ms'],
+  ['spikeMs', 'K', 'Spike every 2 s', [0, 50, 100, 200], '# ms'],
 ];
 
 const SWITCHES: readonly (readonly [name: Switch, key: string, label: string])[] = [
-  ['interpolation', 'I', 'Interpolation'],
   ['paused', 'P', 'Pause'],
+  ['interpolation', 'I', 'Interpolation'],
+  ['onScreen', 'U', 'Use screen'],
 ];
 
 type Change = (change: Partial<Settings>) => void;
 type Show = (settings: Settings) => void;
 
-function addRow(
-  input: HTMLInputElement,
-  keyCap: HTMLElement,
-  label: string,
-  ...rest: Node[]
-): void {
-  const caption = element('label', { htmlFor: input.id }, keyCap, label);
-  byId('controls').append(element('div', { className: 'control' }, caption, ...rest, input));
+interface Shortcut {
+  readonly run: (backward: boolean) => void;
+  /** Whether holding the key runs it again and again. */
+  readonly repeats?: boolean;
 }
 
-function addSlider([name, key, label, values, show]: Slider, change: Change): Show {
+const shortcuts = new Map<string, Shortcut>();
+
+addEventListener('keydown', (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  // A held Enter would click the focused button for each repeat.
+  if (event.repeat && event.key === 'Enter') event.preventDefault();
+  const shortcut = shortcuts.get(event.key.toUpperCase());
+  if (!event.repeat || shortcut?.repeats) shortcut?.run(event.shiftKey);
+});
+
+/** Binds a key to a control, and returns the key cap to show beside it. */
+function bindKey(key: string, control: HTMLElement, shortcut: Shortcut): HTMLElement {
+  shortcuts.set(key, shortcut);
+  control.setAttribute('aria-keyshortcuts', key);
+  return element('kbd', { ariaHidden: 'true' }, key);
+}
+
+export function createButton(key: string, label: string, shortcut: Shortcut): HTMLButtonElement {
+  const button = element('button', { type: 'button', onclick: (): void => shortcut.run(false) });
+  button.append(bindKey(key, button, shortcut), label);
+  return button;
+}
+
+function textOf(name: Slider[0], value: Value, pattern: string): string {
+  if (typeof value === 'string') return value;
+  const isOff = value === Number.POSITIVE_INFINITY || (value === 0 && name !== 'timeScale');
+  return isOff ? 'off' : pattern.replace('#', String(value));
+}
+
+function addSlider([name, key, label, values, pattern]: Slider, change: Change): Show {
   const input = element('input', { id: name, type: 'range', max: String(values.length - 1) });
-  const shown = element('span', {});
   input.oninput = (): void => change({ [name]: values[input.valueAsNumber] });
-  const keyCap = shortcut(key, input, (backward) => {
+  const run = (backward: boolean): void => {
     input.stepUp(backward ? -1 : 1);
     input.dispatchEvent(new Event('input'));
-  });
-  addRow(input, keyCap, label, shown);
+  };
+  const keyCap = bindKey(key, input, { run, repeats: true });
+  const shown = element('span', {});
+  const row = element('div', {}, element('label', { htmlFor: name }, keyCap, label), input, shown);
+  byId('sliders').append(row);
   return (settings): void => {
     input.valueAsNumber = values.indexOf(settings[name]);
-    input.ariaValueText = show(settings[name]);
+    input.ariaValueText = textOf(name, settings[name], pattern);
     shown.textContent = input.ariaValueText;
+    row.title = overridesOf(settings).get(name) ?? '';
+    row.classList.toggle('overridden', row.title !== '');
   };
 }
 
 function addSwitch([name, key, label]: (typeof SWITCHES)[number], change: Change): Show {
   const input = element('input', { id: name, type: 'checkbox' });
   input.onchange = (): void => change({ [name]: input.checked });
-  addRow(
-    input,
-    shortcut(key, input, () => input.click()),
-    label,
-  );
+  const keyCap = bindKey(key, input, { run: (): void => input.click() });
+  byId('switches').append(element('label', {}, keyCap, label, input));
   return (settings): void => {
     input.checked = settings[name];
   };

@@ -1,41 +1,71 @@
 import { every, hz } from 'tickwright';
-import { addControls } from './controls.ts';
-import { byId } from './dom.ts';
-import { Lab, work } from './lab.ts';
-import { PRESETS, type Preset } from './presets.ts';
+import { addControls, createButton } from './controls.ts';
+import { byId, element } from './dom.ts';
+import { PRESETS, type Preset, presetOf } from './presets.ts';
 import { showReadouts } from './readouts.ts';
-import { DEFAULTS, type Settings } from './settings.ts';
-import { shortcutButton } from './shortcuts.ts';
+import { Run } from './run.ts';
+import { DEFAULTS, explainFreeze, overridesOf, type Settings } from './settings.ts';
 
-const lab = new Lab();
+let run = new Run(DEFAULTS);
 const showSettings = addControls(change);
 const presetButtons = PRESETS.map((preset, index) =>
-  shortcutButton(String(index + 1), preset.name, () => choose(preset)),
+  createButton(String(index + 1), preset.name, { run: (): void => restart(preset) }),
 );
 
-function change(settings: Partial<Settings>, preset?: Preset): void {
-  lab.change(settings);
-  showSettings(lab.settings);
+function change(settings: Partial<Settings>): void {
+  run.change(settings);
+  show();
+}
+
+/** A new loop, so that nothing of the last run is left: not even the length of its last frame. */
+function restart(preset?: Preset): void {
+  run.end();
+  run = new Run({ ...DEFAULTS, ...preset?.settings });
+  show();
+  showReadouts(run);
+}
+
+function show(remark?: string): void {
+  const preset = presetOf(run.settings);
+  showSettings(run.settings);
   for (const [index, button] of presetButtons.entries()) {
     button.ariaPressed = String(PRESETS[index] === preset);
   }
-  byId('lesson').textContent = preset?.lesson ?? 'Your own settings. Press 1 for the defaults.';
+  byId('lesson').textContent = preset?.lesson ?? 'Your own settings. Press R for the defaults.';
+  const notes = [...overridesOf(run.settings).values(), ...(remark ? [remark] : [])];
+  byId('notes').replaceChildren(...notes.map((note) => element('p', {}, note)));
 }
 
-function choose(preset: Preset): void {
-  change({ ...DEFAULTS, ...preset.settings }, preset);
-  lab.reset();
+function step(): void {
+  change({ paused: true });
+  run.loop.step();
+}
+
+function freeze(): void {
+  show(explainFreeze(run.settings));
+  run.freeze(1000);
+}
+
+function saveRecording(): void {
+  const download = 'lab-recording.json';
+  const file = new Blob([JSON.stringify(run.recorder)], { type: 'application/json' });
+  const href = URL.createObjectURL(file);
+  element('a', { href, download }).click();
+  URL.revokeObjectURL(href);
+  show(`Open the recording with: npx tickwright report ${download}`);
 }
 
 byId('presets').append(...presetButtons);
 byId('actions').append(
-  shortcutButton('Z', 'Freeze for 1 s', () => work(1000)),
-  shortcutButton('R', 'Reset', () => lab.reset()),
+  createButton('N', 'One step', { run: step, repeats: true }),
+  createButton('Z', 'Freeze for 1 s', { run: freeze }),
+  createButton('G', 'Save recording', { run: saveRecording }),
+  createButton('R', 'Reset', { run: (): void => restart() }),
 );
-addEventListener('keydown', (event) => lab.showKey(event));
+// While capturing, so before the key's shortcut: a new run starts with no key to show.
+addEventListener('keydown', (event) => run.showKey(event), { capture: true });
 
-choose(PRESETS[0] as Preset);
-lab.loop.start();
-showReadouts(lab);
+show();
+showReadouts(run);
 // Slowly enough to read.
-every(hz(5), () => showReadouts(lab), { precision: 'eco' });
+every(hz(5), () => showReadouts(run), { precision: 'eco' });

@@ -1,4 +1,4 @@
-import type { Settings } from './settings.ts';
+import { DEFAULTS, type Settings } from './settings.ts';
 
 export interface Preset {
   readonly name: string;
@@ -28,7 +28,7 @@ export const PRESETS: readonly Preset[] = [
   {
     name: 'Spiral',
     lesson:
-      'Each step takes longer than the time it covers, so frames owe ever more steps, until the 250 ms clamp drops the rest.',
+      'Each step takes longer than the time it covers, so frames owe ever more steps, until Max delta drops the rest.',
     settings: { stepWorkMs: 20 },
   },
   {
@@ -49,3 +49,12 @@ export const PRESETS: readonly Preset[] = [
     settings: { captureHz: 60, frameWorkMs: 50 },
   },
 ];
+
+/** The preset that these settings are, paused or not. */
+export function presetOf(settings: Settings): Preset | undefined {
+  return PRESETS.find((preset) =>
+    Object.entries({ ...DEFAULTS, ...preset.settings, paused: settings.paused }).every(
+      ([name, value]) => settings[name as keyof Settings] === value,
+    ),
+  );
+}

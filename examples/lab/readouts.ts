@@ -1,13 +1,6 @@
-import { diagnostics, type GameLoop, type GameTime, type Profiler } from 'tickwright';
+import { diagnostics, type GameTime } from 'tickwright';
 import { byId, element } from './dom.ts';
-
-export interface Measurements {
-  readonly loop: GameLoop;
-  readonly profiler: Profiler;
-  readonly steps: number;
-  readonly hudTime: GameTime;
-  readonly keyLatencyMs: number | undefined;
-}
+import type { Run } from './run.ts';
 
 const cells = new Map<string, HTMLElement>();
 
@@ -26,20 +19,27 @@ function showTime(label: string, time: GameTime): void {
   show(label, `${time.toSeconds().toFixed(3)} s`);
 }
 
-export function showReadouts({ loop, profiler, steps, hudTime, keyLatencyMs }: Measurements): void {
+export function showReadouts({ loop, profiler, hudTime, keyLatencyMs }: Run): void {
   const { native, source, reason } = diagnostics();
-  show('FPS', loop.stats.fps.toFixed(1));
+  // Both rates are of the last full second.
+  const rate = (hertz: number): string => (loop.stats.fps === 0 ? 'measuring' : hertz.toFixed(1));
+  show('FPS', rate(loop.stats.fps));
   show(
     '1% low',
     `${loop.stats.summary().slowest1PercentAverageFps.toFixed(1)} FPS`,
     'The slowest 1% of the frames, together',
   );
-  show('Screen', loop.refreshRate === null ? 'measuring' : `${loop.refreshRate.toFixed(2)} Hz`);
-  show('Steps per second', loop.fixedFps.toFixed(1));
-  show('Steps taken', String(steps));
+  const unmeasured = loop.screen === null ? 'not used' : 'measuring';
+  show(
+    'Screen',
+    loop.refreshRate === null ? unmeasured : `${loop.refreshRate.toFixed(2)} Hz`,
+    'As measured from the frames, so too low while every frame is slow',
+  );
+  show('Steps a second', rate(loop.fixedFps));
+  show('Steps taken', String(loop.stepIndex));
   show('Steps dropped', String(loop.droppedSteps));
   show(
-    'Key to frame end',
+    'Key to frame',
     keyLatencyMs === undefined ? 'press a key' : `${keyLatencyMs.toFixed(1)} ms`,
   );
   show(native ? 'Clock, native' : 'Clock, fallback', source, reason);
@@ -49,6 +49,9 @@ export function showReadouts({ loop, profiler, steps, hudTime, keyLatencyMs }: M
   showTime('Fixed time', loop.fixedTime);
   showTime('Dropped time', loop.droppedTime);
   showTime('HUD time', hudTime);
-  for (const { name, meanMs } of profiler.report())
-    show(`${name} per frame`, `${meanMs.toFixed(2)} ms`);
+  const sections = profiler.report();
+  for (const name of ['Physics', 'Drawing']) {
+    const meanMs = sections.find((section) => section.name === name)?.meanMs ?? 0;
+    show(`${name} time`, `${meanMs.toFixed(2)} ms`, 'In a frame: the mean of the last 60');
+  }
 }

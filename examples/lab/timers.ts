@@ -7,7 +7,7 @@ import {
   seconds,
   Timer,
 } from 'tickwright';
-import { COLOURS, type Surface } from './surface.ts';
+import type { Surface } from './surface.ts';
 
 /** One a second, from -1 to 1 across and down. The last repeats the first. */
 const KEY_FRAMES: readonly (readonly [x: number, y: number])[] = [
@@ -17,7 +17,7 @@ const KEY_FRAMES: readonly (readonly [x: number, y: number])[] = [
   [-1, 1],
 ];
 const SPAWN_LIFE = seconds(2);
-export const TIMERS_HEIGHT = 92;
+export const TIMERS_HEIGHT = 80;
 
 /** One thing on each kind of timer. */
 export class Timers {
@@ -45,17 +45,17 @@ export class Timers {
 
   draw(surface: Surface): void {
     const third = surface.width / 3;
-    const y = 30;
+    const y = 24;
     const captions = [
       ['Timer', 'HUD, never paused'],
       ['LoopingTimer', 'key frames'],
       ['PeriodicTimer', 'spawner'],
     ] as const;
     for (const [column, [timer, role]] of captions.entries()) {
-      surface.label(timer, third * (column + 0.5), 66, 'center');
-      surface.label(role, third * (column + 0.5), 81, 'center');
+      surface.label(timer, third * (column + 0.5), 57, 'center');
+      surface.label(role, third * (column + 0.5), 72, 'center');
     }
-    surface.box(COLOURS.line, 0, TIMERS_HEIGHT - 1, surface.width, 1);
+    surface.box('line', 0, TIMERS_HEIGHT - 1, surface.width, 1);
     this.#drawHud(surface, third * 0.5, y);
     this.#drawAnimation(surface, third * 1.5, y);
     this.#drawSpawns(surface, third * 2.5, y);
@@ -64,12 +64,7 @@ export class Timers {
   #drawHud(surface: Surface, x: number, y: number): void {
     for (let tail = 0; tail < 6; tail++) {
       const angle = this.hud.time.toSeconds() * Math.PI - tail * 0.6;
-      surface.dot(
-        COLOURS.delta,
-        x + 15 * Math.cos(angle),
-        y + 15 * Math.sin(angle),
-        4.5 - tail * 0.6,
-      );
+      surface.dot('delta', x + 15 * Math.cos(angle), y + 15 * Math.sin(angle), 4.5 - tail * 0.6);
     }
   }
 
@@ -78,18 +73,17 @@ export class Timers {
     const [fromX, fromY] = KEY_FRAMES[Math.floor(position)] ?? [0, 0];
     const [toX, toY] = KEY_FRAMES[Math.floor(position) + 1] ?? [0, 0];
     const eased = (1 - Math.cos((position % 1) * Math.PI)) / 2;
-    for (const [keyX, keyY] of KEY_FRAMES)
-      surface.dot(COLOURS.quiet, x + keyX * 36, y + keyY * 14, 2);
+    for (const [keyX, keyY] of KEY_FRAMES) surface.dot('quiet', x + keyX * 36, y + keyY * 14, 2);
     const across = fromX + (toX - fromX) * eased;
     const down = fromY + (toY - fromY) * eased;
-    surface.box(COLOURS.frame, x + across * 36 - 6, y + down * 14 - 6, 12, 12);
+    surface.box('frame', x + across * 36 - 6, y + down * 14 - 6, 12, 12);
   }
 
   #drawSpawns(surface: Surface, x: number, y: number): void {
-    surface.box(COLOURS.quiet, x - 50, y - 10, 3, 20);
+    surface.box('quiet', x - 50, y - 10, 3, 20);
     for (const birth of this.#births) {
       const age = this.spawner.time.sub(birth).ratio(SPAWN_LIFE);
-      surface.dot(COLOURS.step, x - 44 + age * 100, y, 7 * (1 - age));
+      surface.dot('step', x - 44 + age * 100, y, 7 * (1 - age));
     }
   }
 }

@@ -1,28 +1,29 @@
 import {
   type Frame,
+  type FrameScreen,
   GameLoop,
-  type LoopSnapshot,
+  type GameTime,
   nowMs,
   PeriodicTimer,
   Profiler,
   type ProfilerSection,
+  Recorder,
   type Step,
   seconds,
 } from 'tickwright';
 import { type Ball, createBall, stepBall } from './balls.ts';
 import { clearCharts, drawCharts, recordFrame } from './charts.ts';
-import type { Measurements } from './readouts.ts';
 import { drawScene } from './scene.ts';
-import { applySettings, DEFAULTS, type Settings } from './settings.ts';
+import { applySettings, type Settings } from './settings.ts';
 import { Timers } from './timers.ts';
 
 /** Stands in for a game's own work. */
-export function work(spanMs: number): void {
+function work(spanMs: number): void {
   for (const endMs = nowMs() + spanMs; nowMs() < endMs; );
 }
 
-/** The game: what the loop calls, and what it keeps. */
-export class Lab implements Measurements {
+/** One run of the game from time zero: its loop, what that calls, and what it keeps. */
+export class Run {
   readonly loop: GameLoop = new GameLoop({
     beginFrame: (): void => this.#beginFrame(),
     fixedUpdate: (step: Step): void => this.#fixedUpdate(step),
@@ -30,48 +31,62 @@ export class Lab implements Measurements {
     render: (frame: Frame): void => this.#render(frame),
   });
   readonly profiler: Profiler = new Profiler({ history: 60 });
-  settings: Settings = DEFAULTS;
-  steps: number = 0;
+  readonly recorder: Recorder = new Recorder({ loop: this.loop, profiler: this.profiler });
+  settings: Settings;
   keyLatencyMs: number | undefined;
   readonly #physics: ProfilerSection = this.profiler.section('Physics');
+  readonly #logic: ProfilerSection = this.profiler.section('Game logic');
   readonly #drawing: ProfilerSection = this.profiler.section('Drawing');
   readonly #spikes: PeriodicTimer = new PeriodicTimer({ period: seconds(2) });
-  readonly #beginning: LoopSnapshot = this.loop.snapshot();
-  #timers: Timers = new Timers(this.loop);
+  readonly #screen: FrameScreen | null = this.loop.screen;
+  readonly #timers: Timers = new Timers(this.loop);
   #balls: Ball[] = [];
   #frameStartMs: number = 0;
   #note: string = '';
   /** When the key that no frame has shown yet was pressed. */
   #keyPressMs: number | undefined;
 
-  get hudTime(): Measurements['hudTime'] {
+  constructor(settings: Settings) {
+    this.settings = settings;
+    this.#apply();
+    clearCharts();
+    this.loop.start();
+  }
+
+  get hudTime(): GameTime {
     return this.#timers.hud.time;
   }
 
   change(change: Partial<Settings>): void {
+    for (const [name, value] of Object.entries(change)) {
+      if (this.settings[name as keyof Settings] !== value) this.recorder.mark(`${name} = ${value}`);
+    }
     this.settings = { ...this.settings, ...change };
-    applySettings(this.loop, this.settings);
-    this.#balls = Array.from(
-      { length: this.settings.balls },
-      (_, index) => this.#balls[index] ?? createBall(index),
-    );
+    this.#apply();
   }
 
-  /** Back to time zero, with the settings as they are. */
-  reset(): void {
-    this.loop.restore(this.#beginning);
-    this.loop.stats.reset();
-    this.profiler.reset();
-    this.steps = 0;
-    this.#timers = new Timers(this.loop);
-    this.#balls = this.#balls.map((_, index) => createBall(index));
-    clearCharts();
+  freeze(spanMs: number): void {
+    this.recorder.mark('freeze');
+    work(spanMs);
+  }
+
+  end(): void {
+    this.loop.stop();
+    this.recorder[Symbol.dispose]();
   }
 
   showKey({ key, timeStamp }: KeyboardEvent): void {
     this.#note = `Last key: ${key === ' ' ? 'Space' : key}`;
     // An event's timestamp has the zero of performance.now(), and so of nowMs().
     this.#keyPressMs ??= timeStamp;
+  }
+
+  #apply(): void {
+    applySettings(this.loop, this.settings, this.#screen);
+    this.#balls = Array.from(
+      { length: this.settings.balls },
+      (_, index) => this.#balls[index] ?? createBall(index),
+    );
   }
 
   #beginFrame(): void {
@@ -82,14 +97,15 @@ export class Lab implements Measurements {
     this.#physics.begin();
     for (const ball of this.#balls) stepBall(ball, dt);
     work(this.settings.stepWorkMs);
-    this.steps++;
     this.#physics.end();
   }
 
   #update(): void {
+    this.#logic.begin();
     this.#timers.update();
     this.#spikes.update();
     if (this.#spikes.event) work(this.settings.spikeMs);
+    this.#logic.end();
   }
 
   #render({ alpha, steps, unscaledDt }: Frame): void {
