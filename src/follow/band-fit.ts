@@ -1,0 +1,272 @@
+// Each ping bounds the remote clock's offset from above, and its pong from below. The quickest
+// trips trace the two edges of an empty band: its slope is the drift, and its middle the offset.
+
+import { quantile } from '../stats/sample.ts';
+
+/** A ping and its pong. Offsets are remote time minus local time. */
+export interface Sample {
+  readonly sentMs: number;
+  readonly receivedMs: number;
+  /** The offset plus the delay on the way there. */
+  readonly upperMs: number;
+  /** The offset minus the delay on the way back. */
+  readonly lowerMs: number;
+}
+
+export interface Band {
+  /** The local time that `offsetMs` is for. */
+  readonly localMs: number;
+  readonly offsetMs: number;
+  /** The offset's change for each unit of local time. */
+  readonly drift: number;
+  /** The standard deviation of `drift`. */
+  readonly driftError: number;
+}
+
+/** Crystals are commonly off by tens of ppm. The prior has heavy tails, for those that are not. */
+const TYPICAL_DRIFT = 60e-6;
+const LARGEST_DRIFT = 0.1;
+/** The odds that a route has a least delay of its own, against sharing the lowest. */
+const OWN_FLOOR_ODDS = 0.01;
+/** Drifts are tried this many to each side of the last estimate, ever further apart. */
+const GRID_SIDE = 12;
+const GRID_STEP = 0.4;
+const MOST_PASSES = 10;
+/** The least scatter that is assumed, which keeps a perfect line from dividing by zero. */
+const LEAST_SCATTER_MS = 1e-4;
+
+export const UNKNOWN_BAND: Band = { localMs: 0, offsetMs: 0, drift: 0, driftError: TYPICAL_DRIFT };
+
+/** The delay on the way there, plus a constant, if the offset changes by `drift`. */
+export function upDelayMs({ upperMs, sentMs }: Sample, drift: number): number {
+  return upperMs - drift * sentMs;
+}
+
+/** The delay on the way back, minus that constant. */
+export function downDelayMs({ lowerMs, receivedMs }: Sample, drift: number): number {
+  return drift * receivedMs - lowerMs;
+}
+
+export function roundTripMs({ upperMs, lowerMs }: Sample): number {
+  return upperMs - lowerMs;
+}
+
+export function sorted(values: readonly number[]): Float64Array {
+  return Float64Array.from(values).sort();
+}
+
+/** One direction of one route: delays that have a floor, seen through an unknown drift. */
+class Edge {
+  /** The standard deviation of `floorAt`. */
+  errorMs: number = 0;
+  /** How much likelier a drift is, in nats, for each millisecond that it lifts the floor. */
+  weight: number = 0;
+  /** The mean of `#ages`. */
+  readonly meanAgeMs: number;
+  /** How far the quickest trip is expected to be above the floor. */
+  readonly #excessMs: number;
+  readonly #delays: number[];
+  /** Signed, so that a delay under a drift is `delay + drift * age` in either direction. */
+  readonly #ages: number[];
+  readonly #ranked: Float64Array;
+  #softnessMs: number = 0;
+
+  constructor(delays: number[], ages: number[], drift: number, leastTripMs: number) {
+    const count = delays.length;
+    this.#delays = delays;
+    this.#ages = ages;
+    this.meanAgeMs = ages.reduce((total, age) => total + age) / count;
+    this.#ranked = sorted(delays.map((delay, index) => delay + drift * (ages[index] as number)));
+    const rank = Math.floor(count * 0.3 + 0.5);
+    const spacingMs = ((this.#ranked[rank] as number) - this.#quantile(0)) / Math.max(rank, 1);
+    // A few samples can lie close together by luck, so they are not trusted far.
+    this.#excessMs = spacingMs + leastTripMs / count ** 3 + LEAST_SCATTER_MS / count;
+  }
+
+  /**
+   * Zero if delays crowd against a hard floor, where the quickest trip says the most. If they thin
+   * out towards it, as in a bell curve, the depth over which trips are better averaged.
+   */
+  get softnessMs(): number {
+    const tailMs = this.#quantile(100) - this.#quantile(0);
+    const bodyMs = this.#quantile(500) - this.#quantile(100);
+    return Math.min(Math.max(1.4 * (tailMs - 0.22 * bodyMs), 0), bodyMs);
+  }
+
+  soften(softnessMs: number): void {
+    this.#softnessMs = softnessMs;
+    let total = 0;
+    let squares = 0;
+    for (const delay of this.#ranked) {
+      const weight = Math.exp((this.#quantile(0) - delay) / softnessMs);
+      total += weight;
+      squares += weight * weight;
+    }
+    const unevenness = Math.max(squares / total ** 2 - 1 / this.#ranked.length, 0);
+    const variance = softnessMs ** 2 * unevenness + this.#excessMs ** 2;
+    this.errorMs = Math.sqrt(variance);
+    this.weight = (softnessMs + this.#excessMs) / variance;
+  }
+
+  /** The least delay, or a soft minimum of the delays. */
+  floorAt(drift: number): number {
+    const delays = this.#delays;
+    const ages = this.#ages;
+    const softnessMs = this.#softnessMs;
+    let least = Infinity;
+    for (let index = 0; index < delays.length; index++) {
+      const delay = (delays[index] as number) + drift * (ages[index] as number);
+      if (delay < least) least = delay;
+    }
+    if (softnessMs < this.#excessMs / 4) return least - this.#excessMs / 2;
+    let total = 0;
+    for (let index = 0; index < delays.length; index++) {
+      const delay = (delays[index] as number) + drift * (ages[index] as number);
+      total += Math.exp((least - delay) / softnessMs);
+    }
+    return least - softnessMs * Math.log(total / delays.length);
+  }
+
+  #quantile(perMille: number): number {
+    return quantile(this.#ranked, perMille);
+  }
+}
+
+/** How well one direction's routes suit a drift, and where their floors then lie. */
+interface Side {
+  readonly logLikelihood: number;
+  readonly floorsMs: number[];
+  /** The index of the route with the lowest floor. */
+  readonly lowest: number;
+}
+
+function sideAt(edges: readonly Edge[], drift: number): Side {
+  const floorsMs = edges.map((edge) => edge.floorAt(drift));
+  const cautious = edges.map(({ errorMs }, route) => (floorsMs[route] as number) + errorMs);
+  const lowest = cautious.indexOf(Math.min(...cautious));
+  let logLikelihood = 0;
+  edges.forEach(({ weight, meanAgeMs, errorMs }, route) => {
+    const floorMs = floorsMs[route] as number;
+    const apart = Math.abs(floorMs - (floorsMs[lowest] as number)) / errorMs;
+    logLikelihood +=
+      weight * (floorMs - drift * meanAgeMs) + Math.log(OWN_FLOOR_ODDS + Math.exp(-apart));
+  });
+  return { logLikelihood, floorsMs, lowest };
+}
+
+interface Candidate {
+  readonly drift: number;
+  readonly offsetMs: number;
+  readonly logLikelihood: number;
+}
+
+/**
+ * The narrowest band is the least lopsided, so its middle counts. It may rest on a few samples,
+ * and so the middles of the routes that agree with it are averaged in.
+ */
+function candidateAt(ups: readonly Edge[], downs: readonly Edge[], drift: number): Candidate {
+  const up = sideAt(ups, drift);
+  const down = sideAt(downs, drift);
+  const middleMs = (there: number, back: number): number =>
+    ((up.floorsMs[there] as number) - (down.floorsMs[back] as number)) / 2;
+  const variance = (there: number, back: number): number =>
+    ((ups[there] as Edge).errorMs ** 2 + (downs[back] as Edge).errorMs ** 2) / 4;
+  const narrowestMs = middleMs(up.lowest, down.lowest);
+  const narrowestVariance = variance(up.lowest, down.lowest);
+  let weights = 1 / narrowestVariance;
+  let shiftMs = 0;
+  for (let route = 0; route < ups.length; route++) {
+    const apartMs = middleMs(route, route) - narrowestMs;
+    if (apartMs ** 2 > 9 * narrowestVariance) continue;
+    weights += 1 / variance(route, route);
+    shiftMs += apartMs / variance(route, route);
+  }
+  const logPrior = -1.5 * Math.log1p((drift / TYPICAL_DRIFT) ** 2);
+  return {
+    drift,
+    offsetMs: narrowestMs + shiftMs / weights,
+    logLikelihood: up.logLikelihood + down.logLikelihood + logPrior,
+  };
+}
+
+/**
+ * Averages over the drifts, each by how likely it makes the samples: the wider the band, the
+ * likelier. So a drift counts only as far as the samples show it.
+ *
+ * @param routes The samples, split wherever the least round trip changed. None is empty.
+ * @param stepMs The resolution of the two clocks.
+ */
+export function fitBand(
+  routes: readonly (readonly Sample[])[],
+  localMs: number,
+  stepMs: number,
+  previous: Band,
+): Band {
+  const ups: Edge[] = [];
+  const downs: Edge[] = [];
+  let longest = 0;
+  for (const samples of routes) {
+    const leastTripMs = Math.max(Math.min(...samples.map(roundTripMs)), stepMs);
+    const edge = (delay: (sample: Sample) => number, age: (sample: Sample) => number): Edge =>
+      new Edge(samples.map(delay), samples.map(age), previous.drift, leastTripMs);
+    if (samples.length > (routes[longest] as Sample[]).length) longest = ups.length;
+    ups.push(
+      edge(
+        ({ upperMs }) => upperMs,
+        ({ sentMs }) => localMs - sentMs,
+      ),
+    );
+    downs.push(
+      edge(
+        ({ lowerMs }) => -lowerMs,
+        ({ receivedMs }) => receivedMs - localMs,
+      ),
+    );
+  }
+  // One softness for all, or the floors could not be compared.
+  const softnessMs = Math.max(
+    Math.min((ups[longest] as Edge).softnessMs, (downs[longest] as Edge).softnessMs),
+    stepMs / 4,
+    1e-9,
+  );
+  for (const edge of [...ups, ...downs]) edge.soften(softnessMs);
+
+  let band = previous;
+  for (let pass = 0; pass < MOST_PASSES; pass++) {
+    const { drift, driftError } = band;
+    band = { ...averageAround(ups, downs, band), localMs };
+    const settled =
+      Math.abs(band.drift - drift) < 2 * driftError && band.driftError > driftError / 2;
+    if (settled) break;
+  }
+  return band;
+}
+
+function averageAround(
+  ups: readonly Edge[],
+  downs: readonly Edge[],
+  { drift, driftError }: Band,
+): Omit<Band, 'localMs'> {
+  const grid: (Candidate & { readonly width: number })[] = [];
+  for (let step = -GRID_SIDE; step <= GRID_SIDE; step++) {
+    const tried = drift + driftError * Math.sinh(step * GRID_STEP);
+    const width = driftError * Math.cosh(step * GRID_STEP) * GRID_STEP;
+    if (step === 0 || Math.abs(tried) <= LARGEST_DRIFT) {
+      grid.push({ ...candidateAt(ups, downs, tried), width });
+    }
+  }
+  const best = Math.max(...grid.map(({ logLikelihood }) => logLikelihood));
+  const weights = grid.map(({ logLikelihood, width }) => Math.exp(logLikelihood - best) * width);
+  const total = weights.reduce((sum, weight) => sum + weight);
+  const mean = (value: (point: (typeof grid)[number]) => number): number =>
+    grid.reduce(
+      (sum, point, index) => sum + (value(point) * (weights[index] as number)) / total,
+      0,
+    );
+  const meanDrift = mean((point) => point.drift);
+  return {
+    offsetMs: mean((point) => point.offsetMs),
+    drift: meanDrift,
+    driftError: Math.sqrt(mean((point) => (point.drift - meanDrift) ** 2 + point.width ** 2 / 12)),
+  };
+}

@@ -1,0 +1,250 @@
+import {
+  type Band,
+  downDelayMs,
+  fitBand,
+  roundTripMs,
+  type Sample,
+  sorted,
+  UNKNOWN_BAND,
+  upDelayMs,
+} from './band-fit.ts';
+
+/** Five minutes and more at the default interval. Beyond that, temperature bends the line. */
+const MOST_SAMPLES = 400;
+const MOST_ROUTES = 24;
+/** Until a ping has shown it, the drift may be this far from the estimate. NTP slews by half. */
+const DRIFT_ALLOWANCE = 1e-3;
+/** So many samples in a row that rule out the estimate replace it. Fewer may be a fault. */
+const SAMPLES_TO_OVERRULE = 3;
+/** In nats: a change of route is believed when chance would fake it once in 100,000 times. */
+const ROUTE_SURPRISE = 11.5;
+/** Once in 400 times, in each of the two directions. */
+const CLOCK_SURPRISE = 6;
+/** Delays are judged on the newest samples. The second highest of these covers over 99%. */
+const DELAY_SAMPLES = 256;
+/** For the jitter of timers and event loops, which pings on a quiet line seldom show. */
+const DELAY_MARGIN_MS = 1;
+/** The most that one slow trip alone can add to a lead. */
+const LARGEST_SPIKE_MS = 250;
+
+/** What `add` made of a sample. */
+export type Verdict = 'used' | 'doubted' | 'overruled';
+
+/** Tells the remote clock's offset from pings. It reads no clock and sends nothing. */
+export class OffsetEstimator {
+  band: Band = UNKNOWN_BAND;
+  /** Oldest first. A new one starts wherever the least round trip changed. */
+  #routes: Sample[][] = [];
+  /** The samples of all the routes. */
+  samples: Sample[] = [];
+  #doubted: Sample[] = [];
+  #localStepMs: number = 1;
+  #remoteStepMs: number = 1;
+
+  add(sample: Sample): Verdict {
+    this.#measureSteps(sample);
+    if (this.#agrees(sample, this.samples)) {
+      // A slow trip agrees with anything, and so does not clear the doubt.
+      if (!this.#agrees(sample, this.#doubted)) this.#doubted = [];
+      if (this.#routes.length === 0) this.#routes.push([]);
+      (this.#routes.at(-1) as Sample[]).push(sample);
+      this.#refit(sample.receivedMs);
+      return 'used';
+    }
+    if (!this.#agrees(sample, this.#doubted)) this.#doubted = [];
+    if (this.#doubted.push(sample) < SAMPLES_TO_OVERRULE) return 'doubted';
+    this.#routes = [this.#doubted];
+    this.#doubted = [];
+    this.#refit(sample.receivedMs);
+    return 'overruled';
+  }
+
+  /** How far `offsetMs` can be from the truth, however lopsided the path. */
+  errorBoundMs(offsetMs: number, localMs: number): number {
+    const reach = (samples: readonly Sample[]): number => {
+      const [leastMs, mostMs] = this.#limits(samples, localMs);
+      return samples.length === 0 ? 0 : Math.max(mostMs - offsetMs, offsetMs - leastMs);
+    };
+    return Math.max(reach(this.samples), reach(this.#doubted)) + this.#stepMs;
+  }
+
+  /** What to add to the estimate to cover 99% of the delays there, and to take off for those back. */
+  delaysMs(): [upMs: number, downMs: number] {
+    const { localMs, offsetMs, drift } = this.band;
+    const zeroMs = offsetMs - drift * localMs;
+    const held = (sample: Sample, index: number, all: Sample[]): boolean =>
+      bunched(all[index - 1], sample) || bunched(sample, all[index + 1]);
+    const flowing = new Set(this.samples.slice(-DELAY_SAMPLES).filter((...at) => !held(...at)));
+    if (flowing.size === 0) flowing.add(this.samples.at(-1) as Sample);
+    const routes = this.#routes
+      .map((route) => route.filter((sample) => flowing.has(sample)))
+      .filter((route) => route.length > 0);
+    const cover = (delayOf: (sample: Sample) => number): number => {
+      const delays = routes.map((route) => route.map(delayOf));
+      const floorMs = Math.min(...(delays.at(-1) as number[]));
+      // A new route has shown its floor long before its tail, so older jitter is laid on that floor.
+      const lifted = delays.flatMap((route) => {
+        const liftMs = Math.max(floorMs - Math.min(...route), 0);
+        return route.map((delay) => delay + liftMs);
+      });
+      return Math.max(highDelayMs(lifted), 0) + DELAY_MARGIN_MS + this.#stepMs;
+    };
+    return [
+      cover((sample) => upDelayMs(sample, drift) - zeroMs),
+      cover((sample) => downDelayMs(sample, drift) + zeroMs),
+    ];
+  }
+
+  get #stepMs(): number {
+    return this.#localStepMs + this.#remoteStepMs;
+  }
+
+  /** Browsers round their clocks to 1 ms or to 100 µs, which blurs each bound by as much. */
+  #measureSteps(sample: Sample): void {
+    const last = this.samples.at(-1) ?? sample;
+    const localSpanMs = sample.sentMs - last.sentMs;
+    this.#localStepMs = stepDividing(localSpanMs, this.#localStepMs);
+    this.#remoteStepMs = stepDividing(
+      localSpanMs + sample.upperMs - last.upperMs,
+      this.#remoteStepMs,
+    );
+  }
+
+  /** The offsets at `localMs` that these samples allow. */
+  #limits(samples: readonly Sample[], localMs: number): [leastMs: number, mostMs: number] {
+    const { drift, driftError } = this.band;
+    const allowance = DRIFT_ALLOWANCE + 3 * driftError;
+    let leastMs = -Infinity;
+    let mostMs = Infinity;
+    for (const { sentMs, receivedMs, upperMs, lowerMs } of samples) {
+      const upAgeMs = localMs - sentMs;
+      const downAgeMs = localMs - receivedMs;
+      mostMs = Math.min(mostMs, upperMs + drift * upAgeMs + allowance * Math.abs(upAgeMs));
+      leastMs = Math.max(leastMs, lowerMs + drift * downAgeMs - allowance * Math.abs(downAgeMs));
+    }
+    return [leastMs - this.#stepMs, mostMs + this.#stepMs];
+  }
+
+  #agrees(sample: Sample, others: readonly Sample[]): boolean {
+    const [leastMs, mostMs] = this.#limits(others, sample.receivedMs);
+    const [ownLeastMs, ownMostMs] = this.#limits([sample], sample.receivedMs);
+    return ownLeastMs <= mostMs && ownMostMs >= leastMs;
+  }
+
+  #refit(localMs: number): void {
+    this.#splitRoute();
+    this.#routes = this.#routes.slice(-MOST_ROUTES);
+    this.#keepNewest(MOST_SAMPLES);
+    const sinceChange = this.#samplesSinceClockChange();
+    if (sinceChange !== undefined) {
+      this.#keepNewest(sinceChange);
+      this.band = { ...this.band, driftError: UNKNOWN_BAND.driftError };
+    }
+    this.band = fitBand(this.#routes, localMs, this.#stepMs, this.band);
+  }
+
+  #keepNewest(count: number): void {
+    const routes = this.#routes;
+    let surplus = routes.reduce((total, route) => total + route.length, -count);
+    while (surplus > 0) {
+      const oldest = routes[0] as Sample[];
+      surplus -= oldest.splice(0, surplus).length;
+      if (oldest.length === 0) routes.shift();
+    }
+    this.samples = ([] as Sample[]).concat(...routes);
+  }
+
+  /** Round trips do not depend on the clocks, so a shift in them is the network's. */
+  #splitRoute(): void {
+    const route = this.#routes.at(-1) as Sample[];
+    const trips = route.map(roundTripMs);
+    let best = { surprise: ROUTE_SURPRISE, count: 0 };
+    for (const count of recentCounts(trips.length)) {
+      const surprise = Math.abs(floorShift(trips, count, trips.length, this.#stepMs));
+      if (surprise > best.surprise) best = { surprise, count };
+    }
+    if (best.count > 0) this.#routes.push(route.splice(-best.count));
+  }
+
+  /** If trips got quicker one way and as much slower the other, a clock stepped or changed pace. */
+  #samplesSinceClockChange(): number | undefined {
+    const { samples } = this;
+    const ups = samples.map((sample) => upDelayMs(sample, this.band.drift));
+    const downs = samples.map((sample) => downDelayMs(sample, this.band.drift));
+    const trips = samples.map(roundTripMs);
+    const ageOfQuickest = (delays: number[]): number =>
+      delays.length - delays.indexOf(Math.min(...delays));
+    const upAge = ageOfQuickest(ups);
+    const downAge = ageOfQuickest(downs);
+    return recentCounts(samples.length).find((count) => {
+      if (count < Math.min(upAge, downAge)) return false;
+      // A trend that the drift's own error explains needs more samples, not fewer.
+      const spanMs = (samples.at(-1) as Sample).sentMs - (samples.at(-count) as Sample).sentMs;
+      const marginMs = this.#stepMs + 3 * this.band.driftError * Math.abs(spanMs);
+      const shift = (values: number[]): number => floorShift(values, count, 8 * count, marginMs);
+      const [quicker, slower] = upAge < downAge ? [ups, downs] : [downs, ups];
+      return (
+        shift(quicker) < -CLOCK_SURPRISE &&
+        shift(slower) > CLOCK_SURPRISE &&
+        Math.abs(shift(trips)) < CLOCK_SURPRISE
+      );
+    });
+  }
+}
+
+/** The lengths of "lately" that are tried: 3, 4, 5, 7, 9, 12 and so on. */
+function recentCounts(length: number): number[] {
+  const counts = [];
+  for (let count = 3; count <= length - 3; count = Math.ceil(count * 1.25)) counts.push(count);
+  return counts;
+}
+
+/**
+ * Compares the newest `count` values with the rest of the newest `span`. The result is minus the
+ * log of the chance that so many on one side lie below all on the other, whatever their
+ * distribution. It is positive if the floor rose, and negative if it fell.
+ */
+function floorShift(
+  values: readonly number[],
+  count: number,
+  span: number,
+  stepMs: number,
+): number {
+  const newer = values.slice(-count);
+  const older = values.slice(-span, -count);
+  const surprise = (low: number[], high: number[]): number => {
+    const floorMs = Math.min(...high) - stepMs;
+    let nats = 0;
+    let below = 0;
+    for (const value of low) {
+      if (value >= floorMs) continue;
+      nats += Math.log((low.length + high.length - below) / (low.length - below));
+      below++;
+    }
+    return nats;
+  };
+  return surprise(older, newer) - surprise(newer, older);
+}
+
+/** The largest power of ten, from `stepMs` down to 1 µs, of which `spanMs` is a multiple. */
+function stepDividing(spanMs: number, stepMs: number): number {
+  const steps = spanMs / stepMs;
+  const divides = stepMs < 0.002 || Math.abs(steps - Math.round(steps)) < 0.01;
+  return divides ? stepMs : stepDividing(spanMs, stepMs / 10);
+}
+
+/** Sent apart and back together: held up by a lost packet on TCP, or by a blocked thread. */
+function bunched(first: Sample | undefined, second: Sample | undefined): boolean {
+  if (first === undefined || second === undefined) return false;
+  return Math.abs(second.receivedMs - first.receivedMs) < (second.sentMs - first.sentMs) / 10;
+}
+
+/** About the 99th percentile. The fewer the samples, the more of an exponential tail is added. */
+function highDelayMs(delays: readonly number[]): number {
+  const [highestMs = 0, secondMs = highestMs, ...next] = sorted(delays).slice(-9).reverse();
+  const tailMs = (secondMs - (next.at(-1) ?? secondMs)) / 2;
+  const highMs = secondMs + tailMs * Math.log((1.3 * DELAY_SAMPLES) / delays.length);
+  // Among many samples the highest is a freak. Among few, it may be the only sign of spikes.
+  if (delays.length > DELAY_SAMPLES / 2) return highMs;
+  return Math.max(highMs, Math.min(highestMs, secondMs + LARGEST_SPIKE_MS));
+}

@@ -1,0 +1,122 @@
+import { isThenable } from '../check/arguments.ts';
+import type { Clock, Wakeup } from '../clock/clock.ts';
+import { share } from '../stats/sample.ts';
+import { ms, saturatedTimeOf } from '../time/game-time.ts';
+import type { Follower } from './follower.ts';
+import { createPing, type Ping } from './messages.ts';
+
+/** A burst's gaps grow from the first by a fixed factor: 50 pings in about 9 s. */
+const BURST_PINGS = 50;
+const FIRST_GAP_MS = 30;
+const GAP_GROWTH = 1.06;
+/** So that no series of pongs can keep the pings at the pace of a burst. */
+const LEAST_BETWEEN_BURSTS_MS = 15_000;
+/** However long the interval, a connection that opens late is found this soon. */
+const LONGEST_UNANSWERED_GAP_MS = 1000;
+/** A pong for an older ping is ignored. */
+const REMEMBERED_PINGS = 100;
+
+interface SentPing {
+  readonly id: string;
+  readonly sentMs: number;
+  answered: boolean;
+}
+
+/** Sends pings, and remembers which are still to be answered. */
+export class Pinger {
+  readonly #follower: Follower;
+  readonly #send: (ping: Ping) => unknown;
+  readonly #intervalMs: number;
+  readonly #wakeAt: Clock['wakeAt'];
+  #sent: SentPing[] = [];
+  #wakeup: Wakeup | undefined;
+  #sentInBurst: number = 0;
+  #burstStartMs: number = -Infinity;
+  #confirmedAt: number = BURST_PINGS;
+  #everAnswered: boolean = false;
+
+  constructor(follower: Follower, send: (ping: Ping) => unknown, intervalMs: number) {
+    this.#follower = follower;
+    this.#send = send;
+    this.#intervalMs = intervalMs;
+    // Deadlines count from the follower's origin, which moves if the local clock is set back.
+    this.#wakeAt = follower.serveWaits({
+      now: () => ms(follower.nowMs()),
+      carrierTimeOf: (ticks: bigint) => saturatedTimeOf(follower.local.originTicks + ticks),
+    });
+    this.#schedule(0);
+  }
+
+  /** When the ping with this id was sent. Each is given out once. */
+  claim(id: string): number | undefined {
+    const ping = this.#sent.find((sent) => sent.id === id && !sent.answered);
+    if (ping === undefined) return undefined;
+    ping.answered = true;
+    if (!this.#everAnswered) {
+      // Pings that were sent before the connection opened say nothing of its loss.
+      this.#sent = this.#sent.filter(
+        ({ sentMs }) => sentMs >= ping.sentMs - LONGEST_UNANSWERED_GAP_MS,
+      );
+      this.#everAnswered = true;
+      if (this.#sentInBurst > BURST_PINGS / 2) this.#startBurst();
+    }
+    return ping.sentMs;
+  }
+
+  /** Asks for a burst of pings, because the estimate is in doubt. */
+  hurry(): void {
+    const nowMs = this.#follower.nowMs();
+    if (nowMs - this.#burstStartMs < LEAST_BETWEEN_BURSTS_MS) return;
+    this.#burstStartMs = nowMs;
+    this.#startBurst();
+  }
+
+  /** Brings the next ping forward, to see whether a slow trip was the first of many. */
+  confirm(): void {
+    if (this.#sentInBurst < this.#confirmedAt + 3) return;
+    this.#confirmedAt = this.#sentInBurst;
+    this.#schedule(0);
+  }
+
+  /** Among the remembered pings that were sent by `sentByMs`. */
+  lossShare(sentByMs: number): number {
+    const settled = this.#sent.filter(({ sentMs, answered }) => answered || sentMs <= sentByMs);
+    return share(settled.filter(({ answered }) => !answered).length, settled.length);
+  }
+
+  #startBurst(): void {
+    this.#sentInBurst = 0;
+    this.#confirmedAt = BURST_PINGS;
+    this.#schedule(this.#nextGapMs());
+  }
+
+  #nextGapMs(): number {
+    let gapMs = this.#everAnswered ? Infinity : LONGEST_UNANSWERED_GAP_MS;
+    if (this.#sentInBurst < BURST_PINGS) gapMs = FIRST_GAP_MS * GAP_GROWTH ** this.#sentInBurst;
+    // At random, so that pings do not keep step with a server's ticks or with other clients.
+    return Math.min(gapMs, this.#intervalMs) * (0.5 + Math.random());
+  }
+
+  #schedule(delayMs: number): void {
+    this.#wakeup?.cancel();
+    if (this.#follower.closed.aborted) return;
+    const deadline = ms(this.#follower.nowMs() + delayMs);
+    this.#wakeup = this.#wakeAt(deadline, this.#ping, { precision: 'eco' });
+    this.#wakeup.unref();
+  }
+
+  readonly #ping = (): void => {
+    this.#schedule(this.#nextGapMs());
+    this.#sentInBurst++;
+    if (this.#sent.length === REMEMBERED_PINGS) this.#sent.shift();
+    const send = this.#send;
+    const ping = createPing();
+    this.#sent.push({ id: ping.id, sentMs: this.#follower.nowMs(), answered: false });
+    try {
+      const result = send(ping);
+      if (isThenable(result)) result.then(undefined, () => {});
+    } catch {
+      // A ping that could not be sent is a lost one.
+    }
+  };
+}
