@@ -8,8 +8,8 @@ function pongCostsNs(network: string): number[] {
   const simulation = new Simulation(NETWORKS[network] as Network, 0);
   simulation.follow();
   simulation.world.advance(seconds(600));
-  return race({ pong: (calls: number): void => simulation.world.advance(seconds(calls)) }, 100, 9)
-    .pong as number[];
+  const pong = (calls: number): void => simulation.world.advance(seconds(calls));
+  return race({ pong }, 100, 9).pong as number[];
 }
 
 async function main(): Promise<void> {

@@ -32,6 +32,8 @@ const OWN_FLOOR_ODDS = 0.01;
 const GRID_SIDE = 12;
 const GRID_STEP = 0.4;
 const MOST_PASSES = 10;
+/** A trip this many softnesses above the quickest adds nothing to a soft minimum. */
+const SOFT_REACH = 9;
 /** The least scatter that is assumed, which keeps a perfect line from dividing by zero. */
 const LEAST_SCATTER_MS = 1e-4;
 
@@ -52,7 +54,19 @@ export function roundTripMs({ upperMs, lowerMs }: Sample): number {
 }
 
 export function sorted(values: readonly number[]): Float64Array {
-  return Float64Array.from(values).sort();
+  return new Float64Array(values).sort();
+}
+
+export function least(
+  values: readonly number[],
+  from: number = 0,
+  to: number = values.length,
+): number {
+  let lowest = Infinity;
+  for (let index = from; index < to; index++) {
+    if ((values[index] as number) < lowest) lowest = values[index] as number;
+  }
+  return lowest;
 }
 
 /** One direction of one route: delays that have a floor, seen through an unknown drift. */
@@ -61,23 +75,38 @@ class Edge {
   errorMs: number = 0;
   /** How much likelier a drift is, in nats, for each millisecond that it lifts the floor. */
   weight: number = 0;
-  /** The mean of `#ages`. */
+  /** Ages are signed, so that a delay under a drift is `delay + drift * age` in either direction. */
   readonly meanAgeMs: number;
   /** How far the quickest trip is expected to be above the floor. */
   readonly #excessMs: number;
-  readonly #delays: number[];
-  /** Signed, so that a delay under a drift is `delay + drift * age` in either direction. */
-  readonly #ages: number[];
+  /** These are under `#drift`. */
+  readonly #delays: Float64Array;
   readonly #ranked: Float64Array;
+  readonly #ages: Float64Array;
+  readonly #drift: number;
   #softnessMs: number = 0;
 
-  constructor(delays: number[], ages: number[], drift: number, leastTripMs: number) {
-    const count = delays.length;
-    this.#delays = delays;
-    this.#ages = ages;
-    this.meanAgeMs = ages.reduce((total, age) => total + age) / count;
-    this.#ranked = sorted(delays.map((delay, index) => delay + drift * (ages[index] as number)));
-    const rank = Math.floor(count * 0.3 + 0.5);
+  constructor(
+    samples: readonly Sample[],
+    direction: 'up' | 'down',
+    { localMs, drift }: Band,
+    leastTripMs: number,
+  ) {
+    const count = samples.length;
+    this.#drift = drift;
+    this.#delays = new Float64Array(count);
+    this.#ages = new Float64Array(count);
+    let totalAgeMs = 0;
+    for (let index = 0; index < count; index++) {
+      const { sentMs, receivedMs, upperMs, lowerMs } = samples[index] as Sample;
+      const ageMs = direction === 'up' ? localMs - sentMs : receivedMs - localMs;
+      this.#ages[index] = ageMs;
+      this.#delays[index] = (direction === 'up' ? upperMs : -lowerMs) + drift * ageMs;
+      totalAgeMs += ageMs;
+    }
+    this.meanAgeMs = totalAgeMs / count;
+    this.#ranked = this.#delays.slice().sort();
+    const rank = Math.round(count * 0.3);
     const spacingMs = ((this.#ranked[rank] as number) - this.#quantile(0)) / Math.max(rank, 1);
     // A few samples can lie close together by luck, so they are not trusted far.
     this.#excessMs = spacingMs + leastTripMs / count ** 3 + LEAST_SCATTER_MS / count;
@@ -97,8 +126,10 @@ class Edge {
     this.#softnessMs = softnessMs;
     let total = 0;
     let squares = 0;
+    const leastMs = this.#quantile(0);
     for (const delay of this.#ranked) {
-      const weight = Math.exp((this.#quantile(0) - delay) / softnessMs);
+      if (delay > leastMs + SOFT_REACH * softnessMs) break;
+      const weight = Math.exp((leastMs - delay) / softnessMs);
       total += weight;
       squares += weight * weight;
     }
@@ -113,18 +144,19 @@ class Edge {
     const delays = this.#delays;
     const ages = this.#ages;
     const softnessMs = this.#softnessMs;
-    let least = Infinity;
+    const tilt = drift - this.#drift;
+    let leastMs = Infinity;
     for (let index = 0; index < delays.length; index++) {
-      const delay = (delays[index] as number) + drift * (ages[index] as number);
-      if (delay < least) least = delay;
+      const delay = (delays[index] as number) + tilt * (ages[index] as number);
+      if (delay < leastMs) leastMs = delay;
     }
-    if (softnessMs < this.#excessMs / 4) return least - this.#excessMs / 2;
+    if (softnessMs < this.#excessMs / 4) return leastMs - this.#excessMs / 2;
     let total = 0;
     for (let index = 0; index < delays.length; index++) {
-      const delay = (delays[index] as number) + drift * (ages[index] as number);
-      total += Math.exp((least - delay) / softnessMs);
+      const aboveMs = (delays[index] as number) + tilt * (ages[index] as number) - leastMs;
+      if (aboveMs <= SOFT_REACH * softnessMs) total += Math.exp(-aboveMs / softnessMs);
     }
-    return least - softnessMs * Math.log(total / delays.length);
+    return leastMs - softnessMs * Math.log(total / delays.length);
   }
 
   #quantile(perMille: number): number {
@@ -204,24 +236,13 @@ export function fitBand(
 ): Band {
   const ups: Edge[] = [];
   const downs: Edge[] = [];
+  let band = { ...previous, localMs };
   let longest = 0;
   for (const samples of routes) {
-    const leastTripMs = Math.max(Math.min(...samples.map(roundTripMs)), stepMs);
-    const edge = (delay: (sample: Sample) => number, age: (sample: Sample) => number): Edge =>
-      new Edge(samples.map(delay), samples.map(age), previous.drift, leastTripMs);
+    const leastTripMs = Math.max(least(samples.map(roundTripMs)), stepMs);
     if (samples.length > (routes[longest] as Sample[]).length) longest = ups.length;
-    ups.push(
-      edge(
-        ({ upperMs }) => upperMs,
-        ({ sentMs }) => localMs - sentMs,
-      ),
-    );
-    downs.push(
-      edge(
-        ({ lowerMs }) => -lowerMs,
-        ({ receivedMs }) => receivedMs - localMs,
-      ),
-    );
+    ups.push(new Edge(samples, 'up', band, leastTripMs));
+    downs.push(new Edge(samples, 'down', band, leastTripMs));
   }
   // One softness for all, or the floors could not be compared.
   const softnessMs = Math.max(
@@ -231,7 +252,6 @@ export function fitBand(
   );
   for (const edge of [...ups, ...downs]) edge.soften(softnessMs);
 
-  let band = previous;
   for (let pass = 0; pass < MOST_PASSES; pass++) {
     const { drift, driftError } = band;
     band = { ...averageAround(ups, downs, band), localMs };

@@ -5,8 +5,14 @@ import type { Clock, WakeOptions, Wakeup } from '../clock/clock.ts';
 import { clockOrDefault, declareFeatures, featuresOf } from '../clock/features.ts';
 import { Relay, type RelayedClock } from '../clock/relay.ts';
 import { host } from '../host/host.ts';
-import { type GameTime, saturatedTimeOf, ticksWithin } from '../time/game-time.ts';
-import { toNumber } from '../time/to-number.ts';
+import {
+  type GameTime,
+  saturatedTimeOf,
+  ticksWithin,
+  UNCHECKED,
+  UncheckedTime,
+} from '../time/game-time.ts';
+import { toBigInt, toNumber } from '../time/to-number.ts';
 import { watchAbort } from '../wait/abort.ts';
 
 /** Options of `RemoteClock` and `MediaClock`. */
@@ -44,7 +50,13 @@ export class Timescale {
   }
 
   timeAt(milliseconds: number): GameTime {
-    return saturatedTimeOf(this.originTicks + BigInt(Math.round(milliseconds * 1e6)));
+    const span = Math.round(milliseconds * 1e6);
+    // Sums of 64 bits compile to plain additions, and one that wraps moves the wrong way.
+    if (Math.abs(span) < 2 ** 53) {
+      const ticks = BigInt.asIntN(64, this.originTicks + toBigInt(span));
+      if (span >= 0 === ticks >= this.originTicks) return new UncheckedTime(ticks, UNCHECKED);
+    }
+    return saturatedTimeOf(this.originTicks + BigInt(span));
   }
 }
 
@@ -86,7 +98,7 @@ export class Follower {
   /** On `local`. If the local clock is set back, this stands still, as it does in a suspend. */
   nowMs(): number {
     const { ticks } = this.clock.now();
-    const nowMs = toNumber(ticks - this.local.originTicks) / 1e6;
+    const nowMs = toNumber(BigInt.asIntN(64, ticks - this.local.originTicks)) / 1e6;
     if (nowMs >= this.#latestMs) {
       this.#latestMs = nowMs;
       return nowMs;

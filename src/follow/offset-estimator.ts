@@ -2,12 +2,13 @@ import {
   type Band,
   downDelayMs,
   fitBand,
+  least,
   roundTripMs,
   type Sample,
-  sorted,
   UNKNOWN_BAND,
   upDelayMs,
 } from './band-fit.ts';
+import { leadsMs } from './leads.ts';
 
 /** Five minutes and more at the default interval. Beyond that, temperature bends the line. */
 const MOST_SAMPLES = 400;
@@ -20,12 +21,6 @@ const SAMPLES_TO_OVERRULE = 3;
 const ROUTE_SURPRISE = 11.5;
 /** Once in 400 times, in each of the two directions. */
 const CLOCK_SURPRISE = 6;
-/** Delays are judged on the newest samples. The second highest of these covers over 99%. */
-const DELAY_SAMPLES = 256;
-/** For the jitter of timers and event loops, which pings on a quiet line seldom show. */
-const DELAY_MARGIN_MS = 1;
-/** The most that one slow trip alone can add to a lead. */
-const LARGEST_SPIKE_MS = 250;
 
 /** What `add` made of a sample. */
 export type Verdict = 'used' | 'doubted' | 'overruled';
@@ -69,30 +64,8 @@ export class OffsetEstimator {
   }
 
   /** What to add to the estimate to cover 99% of the delays there, and to take off for those back. */
-  delaysMs(): [upMs: number, downMs: number] {
-    const { localMs, offsetMs, drift } = this.band;
-    const zeroMs = offsetMs - drift * localMs;
-    const held = (sample: Sample, index: number, all: Sample[]): boolean =>
-      bunched(all[index - 1], sample) || bunched(sample, all[index + 1]);
-    const flowing = new Set(this.samples.slice(-DELAY_SAMPLES).filter((...at) => !held(...at)));
-    if (flowing.size === 0) flowing.add(this.samples.at(-1) as Sample);
-    const routes = this.#routes
-      .map((route) => route.filter((sample) => flowing.has(sample)))
-      .filter((route) => route.length > 0);
-    const cover = (delayOf: (sample: Sample) => number): number => {
-      const delays = routes.map((route) => route.map(delayOf));
-      const floorMs = Math.min(...(delays.at(-1) as number[]));
-      // A new route has shown its floor long before its tail, so older jitter is laid on that floor.
-      const lifted = delays.flatMap((route) => {
-        const liftMs = Math.max(floorMs - Math.min(...route), 0);
-        return route.map((delay) => delay + liftMs);
-      });
-      return Math.max(highDelayMs(lifted), 0) + DELAY_MARGIN_MS + this.#stepMs;
-    };
-    return [
-      cover((sample) => upDelayMs(sample, drift) - zeroMs),
-      cover((sample) => downDelayMs(sample, drift) + zeroMs),
-    ];
+  leadsMs(): [upMs: number, downMs: number] {
+    return leadsMs(this.#routes, this.band, this.#stepMs);
   }
 
   get #stepMs(): number {
@@ -173,7 +146,7 @@ export class OffsetEstimator {
     const downs = samples.map((sample) => downDelayMs(sample, this.band.drift));
     const trips = samples.map(roundTripMs);
     const ageOfQuickest = (delays: number[]): number =>
-      delays.length - delays.indexOf(Math.min(...delays));
+      delays.length - delays.indexOf(least(delays));
     const upAge = ageOfQuickest(ups);
     const downAge = ageOfQuickest(downs);
     return recentCounts(samples.length).find((count) => {
@@ -208,22 +181,24 @@ function floorShift(
   values: readonly number[],
   count: number,
   span: number,
-  stepMs: number,
+  marginMs: number,
 ): number {
-  const newer = values.slice(-count);
-  const older = values.slice(-span, -count);
-  const surprise = (low: number[], high: number[]): number => {
-    const floorMs = Math.min(...high) - stepMs;
-    let nats = 0;
+  const end = values.length;
+  const start = Math.max(end - span, 0);
+  const split = end - count;
+  const surprise = (from: number, to: number, floorMs: number): number => {
+    let odds = 1;
     let below = 0;
-    for (const value of low) {
-      if (value >= floorMs) continue;
-      nats += Math.log((low.length + high.length - below) / (low.length - below));
+    for (let index = from; index < to; index++) {
+      if ((values[index] as number) >= floorMs - marginMs) continue;
+      odds *= (end - start - below) / (to - from - below);
       below++;
     }
-    return nats;
+    return Math.log(odds);
   };
-  return surprise(older, newer) - surprise(newer, older);
+  const olderMs = least(values, start, split);
+  const newerMs = least(values, split, end);
+  return olderMs < newerMs ? surprise(start, split, newerMs) : -surprise(split, end, olderMs);
 }
 
 /** The largest power of ten, from `stepMs` down to 1 µs, of which `spanMs` is a multiple. */
@@ -231,20 +206,4 @@ function stepDividing(spanMs: number, stepMs: number): number {
   const steps = spanMs / stepMs;
   const divides = stepMs < 0.002 || Math.abs(steps - Math.round(steps)) < 0.01;
   return divides ? stepMs : stepDividing(spanMs, stepMs / 10);
-}
-
-/** Sent apart and back together: held up by a lost packet on TCP, or by a blocked thread. */
-function bunched(first: Sample | undefined, second: Sample | undefined): boolean {
-  if (first === undefined || second === undefined) return false;
-  return Math.abs(second.receivedMs - first.receivedMs) < (second.sentMs - first.sentMs) / 10;
-}
-
-/** About the 99th percentile. The fewer the samples, the more of an exponential tail is added. */
-function highDelayMs(delays: readonly number[]): number {
-  const [highestMs = 0, secondMs = highestMs, ...next] = sorted(delays).slice(-9).reverse();
-  const tailMs = (secondMs - (next.at(-1) ?? secondMs)) / 2;
-  const highMs = secondMs + tailMs * Math.log((1.3 * DELAY_SAMPLES) / delays.length);
-  // Among many samples the highest is a freak. Among few, it may be the only sign of spikes.
-  if (delays.length > DELAY_SAMPLES / 2) return highMs;
-  return Math.max(highMs, Math.min(highestMs, secondMs + LARGEST_SPIKE_MS));
 }

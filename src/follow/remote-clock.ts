@@ -250,7 +250,7 @@ export class RemoteClock implements Clock, Disposable {
     const follower = this.#follower;
     const nowMs = follower.nowMs();
     const { localMs, offsetMs, drift } = this.#estimator.band;
-    const [upMs, downMs] = this.#estimator.delaysMs();
+    const [upMs, downMs] = this.#estimator.leadsMs();
     const lineWith = (leadMs: number): Line => ({
       localMs,
       sourceMs: localMs + offsetMs + leadMs,

@@ -8,3 +8,10 @@ export function toNumber(ticks: bigint): number {
   cell[0] = ticks;
   return (halves[HIGH] as number) * 0x1_0000_0000 + ((halves[LOW] as number) >>> 0);
 }
+
+/** `BigInt(whole)` for a safe integer, faster for the same reason. */
+export function toBigInt(whole: number): bigint {
+  halves[LOW] = whole;
+  halves[HIGH] = Math.floor(whole / 0x1_0000_0000);
+  return cell[0] as bigint;
+}
