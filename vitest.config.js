@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 // Only a hang should time out: the machine may be busy, or emulating another.
@@ -9,6 +10,8 @@ const project = (name, settings) => ({
 
 export default defineConfig({
   test: {
+    // Many tests spend their time waiting, on a clock or on another program.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       project('exact', { testTimeout: 30_000, setupFiles: ['test/seed.ts'] }),
       project('real', patient),

@@ -3,15 +3,15 @@ import { setTimeout } from 'node:timers/promises';
 import { app, BrowserWindow, type WebContents, type WebPreferences } from 'electron';
 import { serveClock } from 'tickwright/electron';
 import { interleave } from '../figures.ts';
+import { usageOver } from '../inside-trial.ts';
 import { whileBusy } from '../load.ts';
 import { alarmDelaysUs } from './alarm-delays.ts';
-import type { PageMethod } from './page.ts';
+import type { PageMethod, Ticking } from './page.ts';
 
 const ROUNDS = 3;
 const SECONDS = 2;
 
-export interface PageRound {
-  readonly intervalsMs: number[];
+export interface PageRound extends Ticking {
   /** Of one core, over all the threads of the process. */
   readonly mainCpuPercent: number;
   readonly pageCpuPercent: number;
@@ -20,6 +20,7 @@ export interface PageRound {
 export interface ElectronFigures {
   readonly stepNs: Record<'sandboxed' | 'exposed', number>;
   readonly pages: Record<string, PageRound[]>;
+  readonly mainIntervalCpuPercent: number;
   /** By the machine's load, and then by the process and the way of waking. */
   readonly alarmDelaysUs: Record<string, Record<string, number[][]>>;
 }
@@ -39,14 +40,22 @@ function cpuSeconds(pid: number): number {
 async function tickIn(page: WebContents, method: PageMethod): Promise<PageRound> {
   const pageBefore = cpuSeconds(page.getOSProcessId());
   const [startMs, mainBefore] = [performance.now(), process.cpuUsage()];
-  const intervalsMs = await page.executeJavaScript(`intervalsMs('${method}', ${SECONDS})`);
+  const ticking: Ticking = await page.executeJavaScript(`tick('${method}', ${SECONDS})`);
   const { user, system } = process.cpuUsage(mainBefore);
   const seconds = (performance.now() - startMs) / 1000;
   return {
-    intervalsMs,
+    ...ticking,
     mainCpuPercent: (user + system) / 1e4 / seconds,
     pageCpuPercent: ((cpuSeconds(page.getOSProcessId()) - pageBefore) * 100) / seconds,
   };
+}
+
+/** What any timer at this rate costs the main process. */
+async function intervalCpuPercent(): Promise<number> {
+  const interval = setInterval(() => {}, 8);
+  const { cpuPercent } = await usageOver(SECONDS);
+  clearInterval(interval);
+  return cpuPercent;
 }
 
 function inRounds<Result>(
@@ -69,6 +78,7 @@ async function measure(): Promise<ElectronFigures> {
     serveClock: () => tickIn(sandboxed, 'every'),
     exposeClock: () => tickIn(exposed, 'every'),
   });
+  const mainIntervalCpuPercent = await intervalCpuPercent();
   const alarms = (): Promise<Record<string, number[][]>> =>
     inRounds({
       'main, direct': () => alarmDelaysUs(true),
@@ -78,9 +88,16 @@ async function measure(): Promise<ElectronFigures> {
     });
   const idle = await alarms();
   const busy = await whileBusy(2, alarms);
-  return { stepNs, pages, alarmDelaysUs: { idle, 'two busy processes a core': busy } };
+  return {
+    stepNs,
+    pages,
+    mainIntervalCpuPercent,
+    alarmDelaysUs: { idle, 'two busy processes a core': busy },
+  };
 }
 
+// Or a hidden renderer has the lowest priority, and on busy cores nothing else matters.
+app.commandLine.appendSwitch('disable-renderer-backgrounding');
 serveClock();
 app.whenReady().then(async () => {
   process.stdout.write(JSON.stringify(await measure()), () => app.exit());

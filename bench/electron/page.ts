@@ -6,11 +6,11 @@ const PERIOD_MS = 1000 / RATE;
 
 /** Each starts ticking, and returns the way to stop. */
 const METHODS = {
-  every(onTick: () => void): () => void {
-    const ticker = every(hz(RATE), onTick);
+  every(onTick: (lateMs: number) => void): () => void {
+    const ticker = every(hz(RATE), ({ late }) => onTick(late.toMilliseconds()));
     return (): void => ticker.stop();
   },
-  setTimeout(onTick: () => void): () => void {
+  setTimeout(onTick: (lateMs: number) => void): () => void {
     let dueMs = nowMs();
     let handle: ReturnType<typeof setTimeout>;
     const aim = (): void => {
@@ -18,7 +18,7 @@ const METHODS = {
       handle = setTimeout(wake, Math.round(dueMs - nowMs()));
     };
     const wake = (): void => {
-      onTick();
+      onTick(nowMs() - dueMs);
       aim();
     };
     aim();
@@ -26,19 +26,27 @@ const METHODS = {
   },
 };
 
+export interface Ticking {
+  readonly intervalsMs: number[];
+  readonly lateMs: number[];
+}
+
 export type PageMethod = keyof typeof METHODS;
 
-/** Ticks for at least `seconds`, and gives the time from each tick to the next. */
-function intervalsMs(method: PageMethod, seconds: number): Promise<number[]> {
+/** Ticks for at least `seconds`. */
+function tick(method: PageMethod, seconds: number): Promise<Ticking> {
   if (!document.hidden) throw new Error('the window is not hidden');
   const timesMs: number[] = [];
+  const lateMs: number[] = [];
   return new Promise((resolve) => {
-    const stop = METHODS[method](() => {
+    const stop = METHODS[method]((late) => {
       const timeMs = nowMs();
       timesMs.push(timeMs);
+      lateMs.push(late);
       if (timeMs - (timesMs[0] as number) < seconds * 1000) return;
       queueMicrotask(stop);
-      resolve(timesMs.slice(1).map((later, index) => later - (timesMs[index] as number)));
+      const intervalsMs = timesMs.slice(1).map((later, at) => later - (timesMs[at] as number));
+      resolve({ intervalsMs, lateMs });
     });
   });
 }
@@ -53,4 +61,4 @@ function stepNs(): number {
   return median(stepsNs);
 }
 
-Object.assign(globalThis, { intervalsMs, stepNs });
+Object.assign(globalThis, { tick, stepNs });

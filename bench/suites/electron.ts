@@ -9,7 +9,10 @@ import { BUILT, FOR_NODE } from '../trial.ts';
 const FOLDER = `${BUILT}/electron`;
 const PERIOD_MS = 1000 / 120;
 
-type PageRow = Record<'Hz held' | 'p50 µs' | 'p99 µs' | 'main CPU %' | 'page CPU %', number>;
+type PageRow = Record<
+  'Hz held' | 'p50 µs' | 'p99 µs' | 'p50 late µs' | 'main CPU %' | 'page CPU %',
+  number
+>;
 
 function summarize(rounds: PageRound[] = []): PageRow {
   const intervalsMs = rounds.flatMap((round) => round.intervalsMs);
@@ -18,16 +21,21 @@ function summarize(rounds: PageRound[] = []): PageRow {
     'Hz held': (intervalsMs.length * 1000) / intervalsMs.reduce((sum, next) => sum + next),
     'p50 µs': median(errorsUs),
     'p99 µs': percentile(errorsUs, 99),
+    'p50 late µs': median(rounds.flatMap((round) => round.lateMs)) * 1000,
     'main CPU %': median(rounds.map((round) => round.mainCpuPercent)),
     'page CPU %': median(rounds.map((round) => round.pageCpuPercent)),
   };
 }
 
-function print({ stepNs, pages, alarmDelaysUs }: ElectronFigures): void {
+function print(figures: ElectronFigures): void {
+  const { stepNs, pages, mainIntervalCpuPercent, alarmDelaysUs } = figures;
   printTable(stepNs, (ns) => ({ 'nowMs() step, ns': ns }));
   printTarget('times finer with exposeClock', stepNs.sandboxed / stepNs.exposed, 'at least', 50);
   console.log('A hidden page at 120 Hz: the error of the interval');
   printTable(pages, summarize);
+  console.log(
+    `       main CPU % of a setInterval of 8 ms there: ${mainIntervalCpuPercent.toFixed(1)}`,
+  );
   printTarget('Hz with serveClock', summarize(pages.serveClock)['Hz held'], 'at least', 119);
   printTarget('p50 µs with serveClock', summarize(pages.serveClock)['p50 µs'], 'at most', 200);
   printTarget('Hz with exposeClock', summarize(pages.exposeClock)['Hz held'], 'at least', 119);

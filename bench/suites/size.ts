@@ -1,27 +1,25 @@
 import { gzipSync } from 'node:zlib';
-import { build } from 'esbuild';
+import { PAGE_BUNDLERS } from '../../scripts/tools/page-bundlers.ts';
 import { printTable, printTarget } from '../report.ts';
 
-async function gzippedKb(names: string): Promise<number> {
-  const { outputFiles } = await build({
-    stdin: { contents: `export ${names} from 'tickwright/browser'`, resolveDir: '.' },
-    // Not the repository's settings, which lead to src/.
-    tsconfigRaw: {},
-    bundle: true,
-    minify: true,
-    format: 'esm',
-    write: false,
-  });
-  return gzipSync(outputFiles[0]?.contents ?? '', { level: 9 }).length / 1000;
+const IMPORTS = ['{ now }', '{ every, hz }', '{ GameLoop, hz }', '*'] as const;
+
+type Sizes = Record<keyof typeof PAGE_BUNDLERS, number>;
+
+async function gzippedKb(bundler: keyof Sizes, names: string): Promise<number> {
+  const code = await PAGE_BUNDLERS[bundler](names, { minify: true });
+  return gzipSync(code, { level: 9 }).length / 1000;
 }
 
 export async function size(): Promise<void> {
-  const sizesKb = {
-    now: await gzippedKb('{ now }'),
-    'every, hz': await gzippedKb('{ every, hz }'),
-    'GameLoop, hz': await gzippedKb('{ GameLoop, hz }'),
-    everything: await gzippedKb('*'),
-  };
-  printTable(sizesKb, (kb) => ({ 'KB, minified and gzipped': kb }));
-  printTarget('KB with GameLoop', sizesKb['GameLoop, hz'], 'at most', 12);
+  const sizesKb = {} as Record<(typeof IMPORTS)[number], Sizes>;
+  for (const names of IMPORTS) {
+    sizesKb[names] = {
+      esbuild: await gzippedKb('esbuild', names),
+      webpack: await gzippedKb('webpack', names),
+    };
+  }
+  console.log('KB, minified and gzipped');
+  printTable(sizesKb, (sizes) => sizes);
+  printTarget('KB with GameLoop', sizesKb['{ GameLoop, hz }'].esbuild, 'at most', 12);
 }

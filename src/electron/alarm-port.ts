@@ -67,6 +67,11 @@ function isRequest(message: unknown): message is [id: number, delayMs: number] {
   );
 }
 
+/** The way there and back takes up to a millisecond, so requests are for that much earlier. */
+const LONGEST_LEAD_MS = 2;
+/** The lead is the shortest of this many round trips, so that few answers come early. */
+const ROUND_TRIPS_KEPT = 8;
+
 /** The page's end. However often its alarms are set, it stays within the server's limits. */
 export class AlarmClient {
   readonly #send: (request: unknown) => void;
@@ -76,6 +81,10 @@ export class AlarmClient {
   #requestId: number = 0;
   #requests: number = 0;
   #requestedMs: number = Number.POSITIVE_INFINITY;
+  /** When the answer would come if the way took no time. */
+  #idealAnswerMs: number = 0;
+  readonly #roundTripsMs: number[] = [];
+  #leadMs: number = 0;
 
   constructor(send: (request: unknown) => void, nowMs: () => number) {
     this.#send = send;
@@ -97,7 +106,8 @@ export class AlarmClient {
     // An answer that crossed a newer request. That one's answer is on its way.
     if (answeredId !== this.#requestId) return;
     const timeMs = this.#nowMs();
-    // The page's clock is coarse, and may not yet show the time that was asked for.
+    this.#learnRoundTrip(timeMs - this.#idealAnswerMs);
+    // The answer may be a little early, which an alarm is allowed to be.
     const reachedMs = Math.max(this.#requestedMs, timeMs);
     this.#requests = 0;
     this.#requestedMs = Number.POSITIVE_INFINITY;
@@ -107,11 +117,18 @@ export class AlarmClient {
     for (const [onAlarm] of due) onAlarm();
   }
 
+  #learnRoundTrip(tripMs: number): void {
+    if (this.#roundTripsMs.push(Math.max(tripMs, 0)) > ROUND_TRIPS_KEPT) this.#roundTripsMs.shift();
+    this.#leadMs = Math.min(...this.#roundTripsMs, LONGEST_LEAD_MS);
+  }
+
   #request(dueMs: number, timeMs: number): void {
     if (dueMs >= this.#requestedMs || this.#requests === MOST_REQUESTS) return;
     // The last request is for now, so that nothing can need an earlier one.
     this.#requestedMs = ++this.#requests === MOST_REQUESTS ? timeMs : dueMs;
-    const delayMs = Math.min(Math.max(this.#requestedMs - timeMs, 0), LONGEST_DELAY_MS);
+    const wantedMs = this.#requestedMs - this.#leadMs - timeMs;
+    const delayMs = Math.min(Math.max(wantedMs, 0), LONGEST_DELAY_MS);
+    this.#idealAnswerMs = timeMs + delayMs;
     this.#send([++this.#requestId, delayMs]);
   }
 }

@@ -40,13 +40,15 @@ function openBridge(): Bridge {
   };
 }
 
-/** It holds its thread only while it is set. */
+/** It holds the OS's timer only while it is set. */
 function openNativeAlarm(addon: Addon, onAlarm: () => void): BridgedAlarm {
-  let alarm: Alarm | undefined = nativeAlarm(addon, onAlarm);
+  // Direct: on busy cores a helper thread makes a renderer's alarm several times as late.
+  const open = (): Alarm => nativeAlarm(addon, onAlarm, true);
+  let alarm: Alarm | undefined = open();
   return {
     api: alarm.api,
     arm(delayMs: number): void {
-      alarm ??= nativeAlarm(addon, onAlarm);
+      alarm ??= open();
       alarm.arm(delayMs);
     },
     disarm(): void {

@@ -4,8 +4,9 @@ import * as esbuild from 'esbuild';
 import { chromium } from 'playwright-core';
 import * as vite from 'vite';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { PAGE_BUNDLERS } from '../../scripts/tools/page-bundlers.ts';
 import { tool } from '../../scripts/tools/tool.ts';
-import { emptyFolder, installProject, pack } from './consumer.ts';
+import { emptyFolder, installProject, PACKAGE, pack } from './consumer.ts';
 import { expectPlayed } from './expect-played.ts';
 
 let root;
@@ -66,3 +67,43 @@ describe.each([
     expect(stepsBack).toEqual([]);
   });
 });
+
+it('can be imported whole in an AudioWorklet, which has no performance and no timers', async () => {
+  const worklet = `${readFileSync(join(root, PACKAGE, 'dist/browser/index.bundler.mjs'), 'utf8')}
+    registerProcessor('count', class extends AudioWorkletProcessor {
+      constructor() {
+        super();
+        this.port.postMessage([typeof performance, hz(48000).countAt(seconds(2))]);
+      }
+      process() {}
+    });`;
+  const page = await browser.newPage();
+  // A worklet needs a secure context. The route answers, so nothing goes to the network.
+  await page.route('http://localhost/', (route) =>
+    route.fulfill({ contentType: 'text/html', body: '' }),
+  );
+  await page.goto('http://localhost/');
+  const reported = await page.evaluate(async (source) => {
+    const audio = new OfflineAudioContext(1, 128, 48_000);
+    await audio.audioWorklet.addModule(
+      URL.createObjectURL(new Blob([source], { type: 'text/javascript' })),
+    );
+    const { port } = new AudioWorkletNode(audio, 'count');
+    return new Promise((resolve) => {
+      port.onmessage = ({ data }) => resolve(data);
+    });
+  }, worklet);
+  expect(reported).toEqual(['undefined', 96_000]);
+});
+
+it.each(['{ now }', '{ sleep }'])(
+  'shakes down to %s as far under webpack as under esbuild',
+  async (names) => {
+    const [byWebpack, byEsbuild] = await Promise.all(
+      [PAGE_BUNDLERS.webpack, PAGE_BUNDLERS.esbuild].map((bundle) =>
+        bundle(names, { minify: true }),
+      ),
+    );
+    expect(byWebpack.length / byEsbuild.length).toBeLessThan(1.05);
+  },
+);

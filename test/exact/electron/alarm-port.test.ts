@@ -44,6 +44,15 @@ it('costs a steady ticker one message each way for each beat', () => {
   expect(seen).toMatchObject({ requests: 3, answers: 3 });
 });
 
+it('asks earlier by the round trip, once it has seen one', () => {
+  const { clock, nowMs, client } = connect({ upMs: 0.5, downMs: 0.75 });
+  const times = [];
+  const onAlarm = () => times.push(nowMs()) < 3 && client.arm(onAlarm, 8 - (nowMs() % 8));
+  client.arm(onAlarm, 8);
+  clock.advance(ms(100));
+  expect(times).toEqual([9.25, 16, 24]);
+});
+
 it('rings each alarm once and on time, however the page sets them, and is never cut off', () => {
   const action = fc.record({
     alarm: fc.nat(3),
@@ -56,7 +65,7 @@ it('rings each alarm once and on time, however the page sets them, and is never 
       const { clock, nowMs, seen, client } = connect({ upMs, downMs });
       const dueMs = new Map();
       const alarms = [0, 1, 2, 3].map((alarm) => () => {
-        expect(nowMs()).toBeGreaterThanOrEqual(dueMs.get(alarm));
+        expect(nowMs()).toBeGreaterThanOrEqual(dueMs.get(alarm) - 0.5);
         expect(nowMs()).toBeLessThanOrEqual(dueMs.get(alarm) + 2 * (upMs + downMs + 0.5));
         dueMs.delete(alarm);
       });
