@@ -29,8 +29,15 @@ export function describe(value: unknown): string {
     return BigInt.asIntN(128, value) === value ? `${value}n` : 'a huge bigint';
   }
   if (typeof value === 'function') return 'a function';
-  if (typeof value === 'object' && value !== null) return kindOf(value) ?? 'an object';
+  if (typeof value === 'object' && value !== null) return kindOf(value) ?? classOf(value);
   return String(value);
+}
+
+/** "An object" would not explain why a Date, a Promise or a user's Vector is refused. */
+function classOf(value: object): string {
+  const name: unknown = Object.getPrototypeOf(value)?.constructor?.name;
+  const isNamed = typeof name === 'string' && name !== '' && name !== 'Object';
+  return isNamed ? `an instance of ${name.slice(0, LONGEST_QUOTE)}` : 'an object';
 }
 
 /** What was thrown, as one line of a `reason`. */

@@ -40,6 +40,9 @@ describe('an error names what it got', () => {
     [() => sleep(hz(0.5)), /^span must be a GameTime.*; got the Rate 0.5 Hz$/],
     [() => hz(ms(16)), /^beats must be a number; got the GameTime 16 ms$/],
     [() => ms(ms(16)), /^milliseconds must be a number; got the GameTime 16 ms$/],
+    [() => ms(new Date()), /got an instance of Date$/],
+    [() => ms(Promise.resolve(5)), /got an instance of Promise$/],
+    [() => ms(Object.create(null)), /got an object$/],
     [() => every(() => {}, hz(60)), /got (a function|the Rate 60 Hz)$/],
   ])('in place of an argument: %s', (call, message) => expect(call).toThrow(message));
 
