@@ -9,7 +9,11 @@ import type { ProbeReport } from './report.ts';
  * Reads a clock `reads` times, and keeps the readings if it is given an array for them. Otherwise it
  * returns the last, so that the engine cannot drop the reads as unused.
  */
-export type ReadLoop = (read: () => unknown, reads: number, readings?: BigInt64Array) => unknown;
+export type ReadLoop = (
+  read: () => unknown,
+  reads: number,
+  readings?: BigInt64Array | Float64Array,
+) => unknown;
 
 /** All that measuring needs of the machine, so that a test can stand in for it. */
 export interface Rig {
@@ -52,7 +56,11 @@ export function machineRig(reference: ProbeReport['reference'], signal?: AbortSi
   };
 }
 
-export function sharedLoop(read: () => unknown, reads: number, readings?: BigInt64Array): unknown {
+export function sharedLoop(
+  read: () => unknown,
+  reads: number,
+  readings?: BigInt64Array | Float64Array,
+): unknown {
   let reading: unknown;
   // Two loops, because one with the choice inside it measures a native read 4 ns too high.
   if (readings === undefined) for (let left = reads; left > 0; left--) reading = read();

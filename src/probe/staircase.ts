@@ -17,6 +17,8 @@ const STAIRS = 6;
 const LONGEST_FINE_STEP_NS = 1500;
 /** At 15 ns a read, enough for seven steps of a microsecond. */
 const READS_IN_BURST = 512;
+/** A count and not a time, so that the engine gets to optimize the reads on a busy machine too. */
+const BURSTS = 128;
 /** Up to here, 46 days, milliseconds in a double are exact to a nanosecond. */
 const LARGEST_EXACT_MS = 4e9;
 /** How long to keep trying for a run of steps with none missed, on a busy machine. */
@@ -39,8 +41,7 @@ export async function traceStaircase(
     return pairings.filter(moved).slice(0, STAIRS + 1);
   }
   if (stepNs <= LONGEST_FINE_STEP_NS) {
-    const run = traceBackToBack(clock, tally, rig);
-    await rig.rest(0);
+    const run = await traceBackToBack(clock, tally, rig);
     if (run.length > STAIRS) return run;
   }
   const points: Point[] = [];
@@ -55,38 +56,33 @@ export async function traceStaircase(
 }
 
 /** Times whole bursts of reads, and spreads the quickest one's time evenly over its reads. */
-function traceBackToBack(
+async function traceBackToBack(
   { read, count, nsPerCount }: Readable,
   tally: StepTally,
   rig: Rig,
-): Point[] {
+): Promise<Point[]> {
   const sample = read();
   const inMs = typeof sample === 'number' && Math.abs(sample) < LARGEST_EXACT_MS;
-  const readOnce = (inMs ? read : count) as () => number | bigint;
-  let quickest = { readings: [] as (number | bigint)[], lengthNs: Number.POSITIVE_INFINITY };
-  for (const untilNs = rig.nowNs() + SLICE_NS; rig.nowNs() < untilNs; ) {
-    const readings = new Array(READS_IN_BURST);
+  const readings = new (inMs ? Float64Array : BigInt64Array)(READS_IN_BURST);
+  const loop = rig.createLoop();
+  let quickest = { readings, lengthNs: Number.POSITIVE_INFINITY };
+  for (let burst = 0; burst < BURSTS; burst++) {
     const fromNs = rig.nowNs();
-    fill(readings, readOnce);
+    loop(inMs ? read : count, READS_IN_BURST, readings);
     const lengthNs = rig.nowNs() - fromNs;
-    if (!inMs) tally.addAll(BigInt64Array.from(readings));
-    if (lengthNs < quickest.lengthNs) quickest = { readings, lengthNs };
+    if (readings instanceof BigInt64Array) tally.addAll(readings);
+    if (lengthNs < quickest.lengthNs) quickest = { readings: readings.slice(), lengthNs };
+    await rig.rest(0);
   }
-  const { readings, lengthNs } = quickest;
   // The reference is too coarse to time a burst, as it is in a page.
-  if (lengthNs === 0) return [];
-  const points = readings.map((reading, at) => ({
-    atNs: (at * lengthNs) / READS_IN_BURST,
-    // Both are numbers, or both are bigints.
-    valueNs: Number((reading as number) - (readings[0] as number)) * (inMs ? 1e6 : nsPerCount),
+  if (quickest.lengthNs === 0) return [];
+  // Bigints subtract as numbers do.
+  const values = [...quickest.readings] as number[];
+  const points = values.map((value, at) => ({
+    atNs: (at * quickest.lengthNs) / READS_IN_BURST,
+    valueNs: Number(value - (values[0] as number)) * (inMs ? 1e6 : nsPerCount),
   }));
-  const steps = points.filter(({ valueNs }, at) => at > 0 && valueNs !== points[at - 1]?.valueNs);
-  return steps.slice(-STAIRS - 1);
-}
-
-/** A function of its own, so that the engine optimizes it within the first few bursts. */
-function fill(readings: unknown[], read: () => unknown): void {
-  for (let at = 0; at < readings.length; at++) readings[at] = read();
+  return points.filter((_, at) => at > 0 && values[at] !== values[at - 1]).slice(-STAIRS - 1);
 }
 
 function recordSlice(points: Point[], tally: StepTally, rig: Rig): void {
