@@ -72,6 +72,8 @@ export class Recorder implements Disposable {
   readonly #sections: SectionWatch | undefined;
   readonly #visibility: VisibilityWatch;
   readonly #collections: CollectionWatch;
+  /** Whether the loop itself ran the newest frame, rather than a host with times of its own. */
+  #wasPlanned: boolean = false;
   #detach: (() => void) | undefined;
 
   constructor(options: RecorderOptions) {
@@ -169,10 +171,17 @@ export class Recorder implements Disposable {
   #addFrame(frame: FrameReport): void {
     const rows = this.#rows;
     const wasHidden = this.#visibility.takeHidden();
+    const atNs = frame.startNs - this.#originNs;
+    const isPlanned = !Number.isNaN(frame.lateNs);
     let row = rows.rowAt(0);
     if (rows.length > 0 && !frame.first) {
       const { cells } = rows;
-      cells[row + FRAME] = frame.realDeltaNs;
+      // After a stall, a screen stamps a frame with a refresh from before it. By the loop's delta,
+      // the stall would then belong to the frame after the one that it struck.
+      cells[row + FRAME] =
+        isPlanned || this.#wasPlanned
+          ? Math.max(atNs - (cells[row + AT] as number), 0)
+          : frame.realDeltaNs;
       cells[row + NEXT_LATE] = frame.lateNs;
       cells[row + HIDDEN] = wasHidden ? 1 : 0;
       row = rows.append();
@@ -180,8 +189,9 @@ export class Recorder implements Disposable {
     const { cells } = rows;
     const sections = this.#sections;
     sections?.endFrame();
+    this.#wasPlanned = isPlanned;
     cells[row + INDEX] = frame.index;
-    cells[row + AT] = frame.startNs - this.#originNs;
+    cells[row + AT] = atNs;
     cells[row + FRAME] = frame.workNs;
     cells[row + WORK] = frame.workNs;
     cells[row + NEXT_LATE] = Number.NaN;

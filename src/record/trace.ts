@@ -63,7 +63,7 @@ export function buildTrace({
     const cell = (column: keyof FrameTable): number => frames[column][row] as number;
     const hitch = hitches.get(row);
     const span = { ph: 'X', ts: microseconds(cell('atNs')), pid: 1 } as const;
-    // Viewers drop a span that overlaps the next, as one timed by a screen's stamps can.
+    // Viewers drop a span that overlaps the next, as one that a host has timed can.
     const untilNextNs = (frames.atNs[row + 1] ?? Number.POSITIVE_INFINITY) - cell('atNs');
     const index = cell('index');
     events.push(

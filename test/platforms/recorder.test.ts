@@ -1,8 +1,9 @@
+import { setTimeout } from 'node:timers/promises';
 import { build } from 'esbuild';
-import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { tool } from '../../scripts/tools/tool.ts';
 import { expectPlantedHitches } from '../real/planted-hitches.ts';
+import { openBarePage } from './bare-chromium.ts';
 
 // Node 18 has no global PerformanceObserver.
 it.each(['node-18', 'node-26'])('names the cause of each hitch planted in %s', async (name) => {
@@ -12,24 +13,27 @@ it.each(['node-18', 'node-26'])('names the cause of each hitch planted in %s', a
 describe('in Chromium', () => {
   const GAME = `
     import { GameLoop, Profiler, Recorder } from 'tickwright/browser';
+    function block(spanMs) {
+      for (const untilMs = performance.now() + spanMs; performance.now() < untilMs; );
+    }
     const profiler = new Profiler();
     const draw = profiler.section('draw');
     window.loop = new GameLoop({
       render({ index }) {
         draw.begin();
-        if (index === 20) for (const untilMs = performance.now() + 300; performance.now() < untilMs; );
+        document.body.textContent = index;
+        if (index === 20) block(400);
         draw.end();
+        if (index === 40) setTimeout(block, 0, 400);
       },
     });
     window.recorder = new Recorder({ loop, profiler });
     loop.start();`;
-  let browser;
   let page;
 
-  const play = async (frames) => {
-    const until = await page.evaluate(`loop.frameIndex + ${frames}`);
-    await page.waitForFunction(`loop.frameIndex >= ${until}`);
-  };
+  const hitches = () => page.evaluate('JSON.parse(JSON.stringify(recorder.hitches()))');
+  const play = async (frames) =>
+    page.until(`loop.frameIndex > ${await page.evaluate(`loop.frameIndex + ${frames}`)}`);
 
   beforeAll(async () => {
     // Not the repository's settings, which lead to src/.
@@ -38,17 +42,33 @@ describe('in Chromium', () => {
       ...settings,
       stdin: { contents: GAME, resolveDir: '.' },
     });
-    browser = await chromium.launch({ executablePath: tool('chromium'), args: ['--disable-gpu'] });
-    page = await browser.newPage();
-    await page.addScriptTag({ content: outputFiles[0].text });
-    await play(40);
+    page = await openBarePage();
+    await page.evaluate(outputFiles[0].text);
+    await play(60);
   });
-  afterAll(() => browser?.close());
+  afterAll(() => page?.close());
 
   it('names the slow section', async () => {
-    const hitches = await page.evaluate('JSON.parse(JSON.stringify(recorder.hitches()))');
-    expect(hitches).toContainEqual(
-      expect.objectContaining({ index: 20, cause: 'work', section: 'draw' }),
-    );
+    expect((await hitches()).find(({ index }) => index === 20)).toMatchObject({
+      cause: 'work',
+      section: 'draw',
+    });
+  });
+
+  it('does not blame the work for a blocked page, and keeps the stall in one frame', async () => {
+    const stalls = (await hitches()).filter(({ index, ms }) => index >= 40 && ms >= 400);
+    expect(stalls[0].cause).toMatch(/late|unknown/);
+  });
+
+  it('names a hidden page, and keeps that time out of its figures', async () => {
+    await page.setWindow('minimized');
+    await page.until('document.hidden');
+    const { maxMs } = await page.evaluate('recorder.summary()');
+    await setTimeout(maxMs + 1500);
+    await page.setWindow('normal');
+    await play(10);
+    const [worst] = await hitches();
+    expect(worst.cause).toBe('hidden');
+    expect((await page.evaluate('recorder.summary()')).maxMs).toBeLessThan(worst.ms);
   });
 });

@@ -77,6 +77,34 @@ describe('a planted hitch', () => {
     expect(recorder.hitches()).toMatchObject([{ ms: 20, cause: 'work', section: 'physics' }]);
   });
 
+  it('stays in the frame that was struck, when a screen stamps the next with an old refresh', () => {
+    let refresh;
+    const screen = {
+      request: (callback) => {
+        refresh = callback;
+      },
+      cancel() {},
+    };
+    const clock = new ManualClock();
+    declareFeatures(clock, { onPageTime: true });
+    const loop = new GameLoop({ clock, screen });
+    const recorder = new Recorder({ loop });
+    loop.start();
+    for (let frame = 2; frame <= 40; frame++) {
+      const stampMs = clock.now().toMilliseconds() + 10;
+      clock.jump(ms(frame === 21 ? 200 : 10));
+      refresh(stampMs);
+    }
+    expect(recorder.hitches()).toMatchObject([{ index: 20, ms: 200, cause: 'late' }]);
+  });
+
+  it('is as long as a host says, if that gives the deltas', () => {
+    const loop = new GameLoop({ clock: new ManualClock() });
+    const recorder = new Recorder({ loop });
+    for (let frame = 1; frame <= 40; frame++) loop.frame({ delta: ms(frame === 21 ? 50 : 10) });
+    expect(recorder.hitches()).toMatchObject([{ index: 20, ms: 50 }]);
+  });
+
   it('is hidden when the page was, and that time is in no average or low', () => {
     vi.stubGlobal('document', fakePage());
     const game = recordedGame();
