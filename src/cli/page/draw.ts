@@ -18,6 +18,7 @@ const CAUSE_COLOURS: Readonly<Record<HitchCause, string>> = {
   unknown: COLOURS[5],
 };
 const FONT_SIZE = 12;
+const MOST_LARGE_DOTS = 200;
 const WIDEST_MARK = 160;
 
 /** A function, so that each drawing takes the colour scheme of its moment. */
@@ -41,7 +42,7 @@ function axis(label: string, format: Format, settings: uPlot.Axis): uPlot.Axis {
 }
 
 function yAxis({ yTitle }: DrawnPlot): uPlot.Axis {
-  return axis(yTitle, formatSpan, { size: 62 });
+  return axis(yTitle, (spanNs) => (spanNs === 0 ? '0' : formatSpan(spanNs)), { size: 62 });
 }
 
 /** What the legend shows: the value under the pointer, or else the one at `restsAt`. */
@@ -56,15 +57,19 @@ function line(label: string, stroke: string, value: uPlot.Series.Value): uPlot.S
   return { label, stroke, value, width: 1.5, points: { show: false } };
 }
 
+/** Holds each value until the next. */
+function stairs(): uPlot.Series {
+  return { paths: uPlot.paths.stepped?.({ align: 1 }) as uPlot.Series.PathBuilder };
+}
+
 function curve(plot: CurvePlot): Drawing {
-  const paths = plot.kind === 'stairs' && uPlot.paths.stepped?.({ align: 1 });
   const options: Drawing[0] = {
     height: 200,
     legend: { show: false },
     cursor: { show: false },
     scales: { x: { time: false } },
     axes: [axis(plot.xTitle, formatSpan, { space: 65, size: 28 }), yAxis(plot)],
-    series: [{}, { ...line('', COLOURS[0], ''), ...(paths && { paths }) }],
+    series: [{}, { ...line('', COLOURS[0], ''), ...(plot.kind === 'stairs' && stairs()) }],
   };
   return [options, [[...plot.x], [...plot.y]]];
 }
@@ -113,6 +118,7 @@ function frames(plot: FramePlot, peers: readonly FramePlot[]): Drawing {
   const restsAt = plot.frameNs.indexOf(longestOf(plot));
   const formatX: Format = (atNs) => `${Number((atNs / 1e9).toFixed(3))} s`;
   const hitches = Object.entries(plot.hitches);
+  const crowded = Object.values(plot.hitches).flat().length > MOST_LARGE_DOTS;
   const dots = hitches.map(([cause]): uPlot.Series => {
     const colour = CAUSE_COLOURS[cause as HitchCause];
     return {
@@ -120,7 +126,7 @@ function frames(plot: FramePlot, peers: readonly FramePlot[]): Drawing {
       class: 'key',
       fill: colour,
       paths: () => null,
-      points: { show: true, size: 7, fill: colour },
+      points: { show: true, size: crowded ? 3 : 7, fill: colour },
     };
   });
   const dotValues = hitches.map(([, positions]) => {
@@ -131,16 +137,16 @@ function frames(plot: FramePlot, peers: readonly FramePlot[]): Drawing {
   const options: Drawing[0] = {
     height: 320,
     scales: { x: { time: false }, y: { range: [0, Math.max(...peers.map(longestOf), 1) * 1.15] } },
-    axes: [axis(plot.xTitle, formatX, { space: 70, size: 28 }), yAxis(plot)],
+    axes: [axis(plot.xTitle, formatX, { space: 55, size: 28 }), yAxis(plot)],
     series: [
       { label: 'at', value: readout(formatX, restsAt) },
-      { ...line('frame', COLOURS[0], readout(formatSpan, restsAt)), width: 1 },
-      { ...line('work', COLOURS[2], readout(formatSpan, restsAt)), width: 1 },
+      { ...line('work', COLOURS[2], readout(formatSpan, restsAt)), ...stairs(), width: 1 },
+      { ...line('frame', COLOURS[0], readout(formatSpan, restsAt)), ...stairs(), width: 1 },
       ...dots,
     ],
     hooks: { draw: [(chart): void => drawMarks(chart, plot)] },
   };
-  return [options, [[...plot.x], [...plot.frameNs], [...plot.workNs], ...dotValues]];
+  return [options, [[...plot.x], [...plot.workNs], [...plot.frameNs], ...dotValues]];
 }
 
 /** A mark that would cover the name of the one before gets only a notch, until a zoom parts them. */

@@ -158,7 +158,7 @@ function answerOf({ summary, hitches, hiddenMs }: Analysis): Summary['answer'] {
     .sort((a, b) => b.count - a.count)
     .map(({ name, count }) => `${count} ${name}`);
   return [
-    `${counted(felt.length, 'hitch', 'hitches')}, the worst ${formatMs(worst.frameNs / 1e6)} (${describeCause(worst)})`,
+    `${counted(felt.length, 'hitch', 'hitches')}, the worst ${formatMs(worst.frameNs / 1e6)} (${worst.cause === 'unknown' ? 'cause unknown' : describeCause(worst)})`,
     `By cause: ${byCause.join(', ')}.`,
     pace,
     ...hidden,
