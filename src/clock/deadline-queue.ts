@@ -1,27 +1,45 @@
-import { toNumber } from '../time/to-number.ts';
+import { highHalf, joinHalves, lowHalf } from '../time/to-number.ts';
 
 let nextOrder = 0;
 
-/** An entry of a `DeadlineQueue`. */
+/** The `order` that the next deadline will get. */
+export function comingOrder(): number {
+  return nextOrder;
+}
+
+/** An entry of a `DeadlineQueue`. It holds no bigint, which would be one more cache miss. */
 export class Deadline {
-  ticks: bigint;
   /** Breaks ties, across queues too. */
-  order: number = nextOrder++;
+  order: number = 0;
   /** The place among its queue's entries, or -1. */
   slot: number = -1;
+  #high: number = 0;
+  #low: number = 0;
 
   constructor(ticks: bigint) {
-    this.ticks = ticks;
+    this.renew(ticks);
   }
 
-  /** For an entry that is in no queue. */
+  get ticks(): bigint {
+    return joinHalves(this.#high, this.#low);
+  }
+
+  /** Approximate ticks. */
+  get key(): number {
+    return this.#high * 0x1_0000_0000 + (this.#low >>> 0);
+  }
+
+  /** For an entry that is in no queue, and ticks in the range of `GameTime`. */
   renew(ticks: bigint): void {
-    this.ticks = ticks;
+    this.#high = highHalf(ticks);
+    this.#low = lowHalf(ticks);
     this.order = nextOrder++;
   }
 
   isBefore(other: Deadline): boolean {
-    return this.ticks === other.ticks ? this.order < other.order : this.ticks < other.ticks;
+    if (this.#high !== other.#high) return this.#high < other.#high;
+    if (this.#low !== other.#low) return this.#low >>> 0 < other.#low >>> 0;
+    return this.order < other.order;
   }
 }
 
@@ -52,7 +70,7 @@ export class DeadlineQueue<Entry extends Deadline> {
 
   add(entry: Entry): void {
     const slot = this.#entries.push(entry) - 1;
-    const key = toNumber(entry.ticks);
+    const { key } = entry;
     entry.slot = slot;
     if (slot > this.#peakSize) this.#peakSize = slot;
     this.#keys.push(key);
@@ -78,23 +96,14 @@ export class DeadlineQueue<Entry extends Deadline> {
     if (this.#peakSize > SMALLEST_TRIM && this.#entries.length < this.#peakSize / 4) this.#trim();
   }
 
-  /** Puts `later`, which is in no queue and does not precede `entry`, in the place of `entry`. */
-  replace(entry: Entry, later: Entry): void {
-    const { slot } = entry;
-    entry.slot = -1;
-    later.slot = slot;
-    this.#entries[slot] = later;
-    this.#siftUp(toNumber(later.ticks), slot, this.#sinkHole(this.#positions[slot] as number));
-  }
-
-  /** In no order. It looks at no entry beyond the limit but their neighbours in the heap. */
-  visitUpTo(limitTicks: bigint, visit: (entry: Entry) => void, position: number = 0): void {
-    if (position >= this.#slots.length) return;
-    const entry = this.#entries[this.#slots[position] as number] as Entry;
-    if (entry.ticks > limitTicks) return;
-    visit(entry);
-    this.visitUpTo(limitTicks, visit, 2 * position + 1);
-    this.visitUpTo(limitTicks, visit, 2 * position + 2);
+  /** Visits the entries up to `limitKey`, in approximate ticks, and in no order. */
+  visitUpTo(limitKey: number, visit: (entry: Entry, key: number) => void, position: number = 0): void {
+    if (position >= this.#keys.length) return;
+    const key = this.#keys[position] as number;
+    if (key > limitKey) return;
+    visit(this.#entries[this.#slots[position] as number] as Entry, key);
+    this.visitUpTo(limitKey, visit, 2 * position + 1);
+    this.visitUpTo(limitKey, visit, 2 * position + 2);
   }
 
   /** V8 keeps the room of an array that optimised code has popped from. */

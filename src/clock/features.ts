@@ -18,7 +18,7 @@ export interface ClockFeatures {
   /** A reading that allocates nothing. */
   readonly nowMs?: () => number;
   /** A wake-up that allocates nothing when it is set again. */
-  readonly recurringWakeup?: (callback: () => void, precision: Precision) => RecurringWakeup;
+  readonly recurringWakeup?: (callback: () => void, precision: Precision, receiver?: object) => RecurringWakeup;
   /** It is moved by hand, and calls `watcher` when it is set back. Returns the way to stop watching. */
   readonly watchSetBack?: (watcher: () => void) => () => void;
   /** Aborts when the clock is closed, after which it may refuse to be read. */
@@ -53,15 +53,16 @@ export function millisecondsOf(clock: Clock): () => number {
   return featuresOf(clock).nowMs ?? ((): number => clock.now().toMilliseconds());
 }
 
-/** The cheapest way to be woken often. */
+/** The cheapest way to be woken often. `receiver` is the callback's `this`. */
 export function recurringWakeupOn(
   clock: Clock,
   callback: () => void,
   precision: Precision,
+  receiver?: object,
 ): RecurringWakeup {
   return (
-    featuresOf(clock).recurringWakeup?.(callback, precision) ??
-    new WakeupSeries(clock, callback, precision)
+    featuresOf(clock).recurringWakeup?.(callback, precision, receiver) ??
+    new WakeupSeries(clock, callback.bind(receiver), precision)
   );
 }
 

@@ -17,7 +17,7 @@ export interface Alarm {
 /** The asynchronous context that a wait was set in, such as the stores of `AsyncLocalStorage`. */
 export interface CallContext {
   /** What the callback throws comes out here. */
-  run(callback: () => void): void;
+  run(callback: () => void, receiver?: object): void;
 }
 
 /** All that waiting needs from the runtime, so that tests can stand in for it. */

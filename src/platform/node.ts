@@ -26,8 +26,8 @@ const nextTick = unfaked(process, 'nextTick') ?? nextTurn;
 
 /** Carries `AsyncLocalStorage` from a wait to its callback. */
 class NodeContext extends AsyncResource implements CallContext {
-  run(callback: () => void): void {
-    this.runInAsyncScope(callback);
+  run(callback: () => void, receiver?: object): void {
+    this.runInAsyncScope(callback, receiver);
   }
 
   /** Asked by tools that look for open handles, such as Jest. Only the alarm is one. */

@@ -31,11 +31,11 @@ export function every(
   return new CallbackTicker(period, callback, options);
 }
 
-class CallbackTicker implements Ticker {
+/** One object with no closure of its own, so that a tick in a crowd misses the cache less often. */
+class CallbackTicker extends BeatSchedule implements Ticker {
   readonly #callback: (tick: Tick) => unknown;
   readonly #clock: Clock;
   readonly #wakeup: RecurringWakeup;
-  readonly #schedule: BeatSchedule;
   readonly #unwatch: (() => void)[] | undefined;
   #stopped: boolean = false;
   #calling: boolean = false;
@@ -44,11 +44,11 @@ class CallbackTicker implements Ticker {
 
   constructor(period: Period, callback: (tick: Tick) => unknown, options: TickerOptions) {
     const { clock, signal, precision, ref } = checkWaitOptions(options);
-    this.#schedule = new BeatSchedule(period, clock, options);
+    super(period, clock, options);
     checkFunction(callback, 'callback');
     this.#callback = callback;
     this.#clock = clock;
-    this.#wakeup = recurringWakeupOn(clock, this.#tick, precision);
+    this.#wakeup = recurringWakeupOn(clock, this.#tick, precision, this);
     if (!ref) this.unref();
     this.#stopped = signal?.aborted ?? false;
     this.#scheduleNext();
@@ -87,13 +87,13 @@ class CallbackTicker implements Ticker {
     this.stop();
   }
 
-  readonly #tick = (): void => {
-    if (this.#calling || this.#schedule.exhausted) return;
+  #tick(): void {
+    if (this.#calling || this.exhausted) return;
     const callback = this.#callback;
     let pending = false;
     this.#calling = true;
     try {
-      const result = callback(this.#schedule.take(this.#clock.now()));
+      const result = callback(this.take(this.#clock.now()));
       if (isThenable(result)) {
         // A rejection stays unhandled, as it does from an async callback of setInterval.
         void Promise.resolve(result).finally(() => this.#scheduleNext());
@@ -103,7 +103,7 @@ class CallbackTicker implements Ticker {
     } finally {
       if (!pending) this.#scheduleNext();
     }
-  };
+  }
 
   #scheduleNext(): void {
     this.#calling = false;
@@ -111,7 +111,6 @@ class CallbackTicker implements Ticker {
       this.#resolveDone?.();
       return;
     }
-    this.#schedule.advance();
-    this.#wakeup.set(this.#schedule.dueTicks);
+    this.#wakeup.set(this.advance());
   }
 }

@@ -16,8 +16,7 @@ export function ticks(period: Period, options: TickerOptions = {}): AsyncIterabl
 async function* follow(schedule: BeatSchedule, settings: WaitSettings): AsyncGenerator<Tick> {
   const { closed } = featuresOf(settings.clock);
   while (!closed?.aborted) {
-    schedule.advance();
-    await waitFor(timeOf(schedule.dueTicks), settings, closed);
+    await waitFor(timeOf(schedule.advance()), settings, closed);
     if (schedule.exhausted || closed?.aborted) return;
     yield schedule.take(settings.clock.now());
   }

@@ -5,6 +5,7 @@ import {
   type WakeOptions,
   type Wakeup,
 } from '../clock/clock.ts';
+import { comingOrder } from '../clock/deadline-queue.ts';
 import { declareFeatures, type RecurringWakeup } from '../clock/features.ts';
 import type { Alarm, CallContext, WakeHost } from '../host/host.ts';
 import type { GameTime } from '../time/game-time.ts';
@@ -18,7 +19,6 @@ const LONGEST_ARM_MS = 5000;
 const FROZEN_CLOCK_RETRY_MS = 1;
 /** With no budget to meet each of them, a crowd of deadlines this close shares one wake-up. */
 const CROWD_WINDOW_MS = 1;
-const CROWD_WINDOW_TICKS = 1_000_000n;
 const SMALLEST_CROWD = 3;
 /** About what a wake-up costs. Charging it keeps a crowd from being met one deadline at a time. */
 const CROWD_WAKE_COST_MS = 0.06;
@@ -39,21 +39,23 @@ interface Lane {
   readonly pacer: Pacer;
 }
 
-/** 'ready' is taken from its queue for this pass. 'suspended' has no deadline, but is not over. */
-type WaitState = 'idle' | 'queued' | 'ready' | 'suspended';
+/** A wait that is 'set' is in its queue, or taken for this pass. 'suspended' has no deadline. */
+type WaitState = 'idle' | 'set' | 'suspended';
 
 /** A wake-up on the system clock. */
 class Wait extends Queued implements RecurringWakeup {
   state: WaitState = 'idle';
   refed: boolean = true;
   readonly callback: () => void;
+  readonly receiver: object | undefined;
   readonly context: CallContext;
   readonly lane: Lane;
   readonly #scheduler: Scheduler;
 
-  constructor(callback: () => void, context: CallContext, lane: Lane, scheduler: Scheduler) {
+  constructor(callback: () => void, receiver: object | undefined, context: CallContext, lane: Lane, scheduler: Scheduler) {
     super(0n);
     this.callback = callback;
+    this.receiver = receiver;
     this.context = context;
     this.lane = lane;
     this.#scheduler = scheduler;
@@ -109,29 +111,31 @@ export class Scheduler {
   /** This pass's waits, and the next of them to run. */
   #ready: Wait[] = [];
   #nextReady: number = 0;
+  /** A wait of this order or higher was set after they were taken. */
+  #firstLaterOrder: number = 0;
 
   constructor(host: WakeHost) {
     this.#host = host;
   }
 
-  createWait(callback: () => void, precision: Precision): Wait {
+  createWait(callback: () => void, precision: Precision, receiver?: object): Wait {
     let lane = this.#lanes.find((used) => used.precision === precision);
     if (lane === undefined) {
       lane = { precision, queue: new WaitQueue(), pacer: new Pacer(this.#host, precision) };
       this.#lanes.push(lane);
     }
-    return new Wait(callback, this.#host.captureContext(), lane, this);
+    return new Wait(callback, receiver, this.#host.captureContext(), lane, this);
   }
 
   set(wait: Wait, ticks: bigint): void {
     const { lane } = wait;
     const { queue } = lane;
-    if (wait.state === 'queued') queue.remove(wait);
+    if (wait.state === 'set') queue.remove(wait);
     // A ticker is set from one beat to the next, so the distance is its period.
-    const periodNs = wait.ticks === 0n ? 0 : toNumber(ticks) - toNumber(wait.ticks);
+    const lastKey = wait.key;
     wait.renew(ticks);
-    queue.add(wait, Math.round(periodNs / 1000));
-    this.#count(wait, 'queued', wait.refed);
+    queue.add(wait, lastKey === 0 ? 0 : Math.round((wait.key - lastKey) / 1000));
+    this.#count(wait, 'set', wait.refed);
     if (this.#inPass) return;
     if (queue.first === wait) {
       const wakeMs = queue.firstMs - this.#leadMs(lane);
@@ -141,7 +145,7 @@ export class Scheduler {
   }
 
   change(wait: Wait, state: WaitState, refed: boolean): void {
-    if (wait.state === 'queued' && state !== 'queued') wait.lane.queue.remove(wait);
+    if (wait.state === 'set' && state !== 'set') wait.lane.queue.remove(wait);
     this.#count(wait, state, refed);
     if (!this.#inPass) this.#settleAlarm();
   }
@@ -179,7 +183,7 @@ export class Scheduler {
     const first = this.#earliest();
     const holder = first !== undefined && first.ticks > ticks ? this.#holder(timeMs) : undefined;
     this.#takeDue(first !== undefined && holder !== undefined ? first.ticks : ticks);
-    if (first === undefined || first.state !== 'ready') {
+    if (first === undefined || this.#ready.length === 0) {
       this.#endPass();
       return;
     }
@@ -197,9 +201,9 @@ export class Scheduler {
 
   #runFirst(wait: Wait, holder: Pacer | undefined): void {
     const { nowMs } = this.#host;
-    const { callback, ticks } = wait;
+    const { callback, receiver, ticks } = wait;
     const wokeMs = nowMs();
-    const deadlineMs = toNumber(ticks) / 1e6;
+    const deadlineMs = wait.key / 1e6;
     let beganMs = wokeMs;
     this.#count(wait, 'idle', wait.refed);
     if (holder !== undefined) {
@@ -211,7 +215,7 @@ export class Scheduler {
       }
     }
     try {
-      callback();
+      callback.call(receiver);
     } finally {
       this.#learn(wokeMs, beganMs, deadlineMs);
     }
@@ -252,10 +256,10 @@ export class Scheduler {
 
   #runNext(): void {
     const wait = this.#ready[this.#nextReady++] as Wait;
-    if (wait.state !== 'ready') return;
+    if (wait.state !== 'set' || wait.order >= this.#firstLaterOrder) return;
     this.#count(wait, 'idle', wait.refed);
     try {
-      wait.context.run(wait.callback);
+      wait.context.run(wait.callback, wait.receiver);
     } catch (error) {
       this.#host.reportError(error);
     }
@@ -293,11 +297,11 @@ export class Scheduler {
     const leadMs = this.#leadMs(lane);
     // A crowd is counted only when it is about to run, so that one far ahead costs nothing.
     if (queue.size < SMALLEST_CROWD || firstMs > timeMs + CROWD_WINDOW_MS) return firstMs - leadMs;
-    const crowd = queue.surveyUpTo((queue.first as Wait).ticks + CROWD_WINDOW_TICKS);
+    const crowd = queue.surveyUpTo(firstMs + CROWD_WINDOW_MS);
     if (crowd.count < SMALLEST_CROWD) return firstMs - leadMs;
     pacer.spend(timeMs, CROWD_WAKE_COST_MS);
     const affordable = leadMs > 0 && leadMs === pacer.lead.ms;
-    return affordable ? firstMs - leadMs : toNumber(crowd.latestTicks) / 1e6;
+    return affordable ? firstMs - leadMs : crowd.latestMs;
   }
 
   #leadMs({ queue, pacer }: Lane): number {
@@ -325,17 +329,22 @@ export class Scheduler {
   }
 
   #takeDue(limitTicks: bigint): void {
+    this.#firstLaterOrder = comingOrder();
     for (let wait = this.#earliest(); wait && wait.ticks <= limitTicks; wait = this.#earliest()) {
-      wait.lane.queue.remove(wait);
-      wait.state = 'ready';
-      this.#ready.push(wait);
+      const { queue } = wait.lane;
+      let boundKey = toNumber(limitTicks);
+      for (let index = 0; index < this.#lanes.length; index++) {
+        const other = (this.#lanes[index] as Lane).queue;
+        if (other !== queue) boundKey = Math.min(boundKey, other.firstKey);
+      }
+      queue.takeRun(boundKey, this.#ready);
     }
   }
 
   #putBack(): void {
     for (const wait of this.#ready) {
       wait.lane.queue.add(wait, 0);
-      this.#count(wait, 'queued', wait.refed);
+      this.#count(wait, 'set', wait.refed);
     }
     this.#ready = [];
     this.#clockFrozen = true;
@@ -386,9 +395,9 @@ export interface SystemClock {
 export function createSystemClock(host: WakeHost): SystemClock {
   // Made at the first wait, so that a program that only reads the time does not pay for it.
   let scheduler: Scheduler | undefined;
-  const recurringWakeup = (callback: () => void, precision: Precision): RecurringWakeup => {
+  const recurringWakeup = (callback: () => void, precision: Precision, receiver?: object): RecurringWakeup => {
     scheduler ??= new Scheduler(host);
-    return scheduler.createWait(callback, precision);
+    return scheduler.createWait(callback, precision, receiver);
   };
   const wakeAt = (deadline: GameTime, callback: () => void, options?: WakeOptions): Wakeup => {
     const wait = recurringWakeup(callback, checkWakeArguments(deadline, callback, options));

@@ -188,12 +188,12 @@ it.each(PRECISIONS)('does not look at a far crowd of %s waits as a ticker runs',
     clock.wakeAt(seconds(3600), () => {}, { precision }),
   );
   for (const wait of far) {
-    const { ticks } = wait;
-    Object.defineProperty(wait, 'ticks', { get: () => ++looks && ticks });
+    const { ring } = wait;
+    Object.defineProperty(wait, 'ring', { get: () => ++looks && ring });
   }
   every(hz(1000), () => {}, { clock });
   world.advance(ms(100));
-  expect(looks).toBeLessThan(100 * 100);
+  expect(looks).toBeLessThan(1);
 });
 
 it("stays alive while a ref'd ticker's callback is awaited, and not for an unref'd one", () => {

@@ -95,7 +95,7 @@ export function simulate({
       held = true;
       spend('spinMs', delayMs);
     },
-    captureContext: () => ({ run: (callback) => callback() }),
+    captureContext: () => ({ run: (callback, receiver) => callback.call(receiver) }),
     reportError: (error) => errors.push(error),
   };
   return { world, host, clock: createSystemClock(host).clock, spent, alarm, machine, errors, jobs };

@@ -15,15 +15,20 @@ it('agrees with a sorted list, whatever periods are hinted and whatever is remov
         sorted.push(new Queued(BigInt(move + value)));
         queue.add(sorted.at(-1), periodUs);
         sorted.sort((a, b) => Number(a.ticks - b.ticks));
+      } else if (value === 0 && sorted.length > 0) {
+ const taken = [];
+ queue.takeRun(move, taken);
+ expect(taken.map(({ order }) => order)).toEqual(sorted.splice(0, taken.length).map(({ order }) => order));
+ expect(taken.slice(1).every(({ ticks }) => ticks < move)).toBe(true);
       } else {
         for (const removed of sorted.splice((value * periodUs) % 20, 1)) queue.remove(removed);
       }
       expect(queue.first).toBe(sorted[0]);
     });
     const near = sorted.filter(({ ticks }) => ticks <= 50n);
-    expect(queue.surveyUpTo(50n)).toEqual({
+    expect(queue.surveyUpTo(50.5e-6)).toEqual({
       count: near.length,
-      latestTicks: near.at(-1)?.ticks ?? 50n,
+      latestMs: Number(near.at(-1)?.ticks ?? -Infinity) / 1e6,
     });
     for (const entry of sorted) {
       expect(queue.first).toBe(entry);
