@@ -1,6 +1,5 @@
-import { spawn } from 'node:child_process';
-import { availableParallelism } from 'node:os';
 import { interleave, median, percentile } from './figures.ts';
+import { whileBusy } from './load.ts';
 import { printTable } from './report.ts';
 import { runTrial } from './trial.ts';
 import type { Method, Pacing } from './trials/pacing.ts';
@@ -17,9 +16,6 @@ type Row = Record<'Hz held' | 'p50 µs' | 'p90 µs' | 'p99 µs' | 'worst µs' | 
 
 /** The name and the value of one method's figure over another's. */
 export type Ratio = (column: keyof Row, above: Method, below: Method) => [string, number];
-
-/** It ends by itself once this process has gone. */
-const BUSY_LOOP = `for (;;) { for (let turn = 0; turn < 1e8; turn++); process.kill(${process.pid}, 0) }`;
 
 /** The errors of the intervals of all rounds together. */
 function summarize(rounds: Pacing[]): Row {
@@ -40,27 +36,22 @@ export async function comparePacing(
   conditions: Conditions,
 ): Promise<Ratio> {
   const { rate, rounds, seconds, busyPerCore = 0, workMs = 0 } = conditions;
-  const load = Array.from({ length: busyPerCore * availableParallelism() }, () =>
-    spawn(process.execPath, ['-e', BUSY_LOOP], { stdio: 'ignore' }),
-  );
-  try {
-    const results = await interleave(methods, rounds, (method) =>
+  const results = await whileBusy(busyPerCore, () =>
+    interleave(methods, rounds, (method) =>
       runTrial<Pacing>(
         'pacing',
         { method, rate, seconds, workMs },
         { TICKWRIGHT_NATIVE: method === 'no addon' ? '0' : '1' },
       ),
-    );
-    console.log(
-      `${rate} Hz, ${load.length} busy processes, ${workMs} ms of work a tick: ` +
-        `the error of the interval, ${rounds} rounds of ${seconds} s`,
-    );
-    printTable(results, summarize);
-    return (column, above, below): [string, number] => [
-      `${column}, ${above} / ${below}`,
-      summarize(results[above])[column] / summarize(results[below])[column],
-    ];
-  } finally {
-    for (const child of load) child.kill();
-  }
+    ),
+  );
+  console.log(
+    `${rate} Hz, ${busyPerCore} busy processes a core, ${workMs} ms of work a tick: ` +
+      `the error of the interval, ${rounds} rounds of ${seconds} s`,
+  );
+  printTable(results, summarize);
+  return (column, above, below): [string, number] => [
+    `${column}, ${above} / ${below}`,
+    summarize(results[above])[column] / summarize(results[below])[column],
+  ];
 }

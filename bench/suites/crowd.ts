@@ -7,10 +7,12 @@ import { nextMessage, startTrial } from '../trial.ts';
 import type { Crowd, CrowdTask } from '../trials/crowd.ts';
 
 const TASKS = {
-  '1,000 setInterval': { method: 'setInterval', count: 1000 },
-  '1,000 every': { method: 'every', count: 1000 },
-  '10,000 setInterval': { method: 'setInterval', count: 10_000 },
-  '10,000 every': { method: 'every', count: 10_000 },
+  '1,000 setInterval': { method: 'setInterval', count: 1000, scattered: true },
+  '1,000 every': { method: 'every', count: 1000, scattered: true },
+  '10,000 setInterval': { method: 'setInterval', count: 10_000, scattered: true },
+  '10,000 every': { method: 'every', count: 10_000, scattered: true },
+  '10,000 in order, setInterval': { method: 'setInterval', count: 10_000, scattered: false },
+  '10,000 in order, every': { method: 'every', count: 10_000, scattered: false },
 } satisfies Record<string, CrowdTask>;
 
 type Name = keyof typeof TASKS;
@@ -59,12 +61,13 @@ export async function crowd(): Promise<void> {
     const ratio = medianRatio(figures(above, column), figures(below, column));
     printTarget(`${column}, ${above} / ${below}`, ratio, 'at most', most);
   };
-  for (const count of ['1,000', '10,000'] as const) {
+  for (const count of ['1,000', '10,000', '10,000 in order,'] as const) {
     const heldHz = median(figures(`${count} every`, 'Hz held'));
     printTarget(`Hz held by ${count} every`, heldHz, 'at least', 59.9);
     compare('CPU %', `${count} every`, `${count} setInterval`, 3);
     compare('echo µs', `${count} every`, `${count} setInterval`, 2);
   }
+  compare('CPU %', '10,000 every', '10,000 in order, setInterval', 3);
   compare('ns a tick', '10,000 every', '1,000 every', 2);
   compare('ns a cancel', '10,000 every', '1,000 every', 2);
 }

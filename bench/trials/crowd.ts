@@ -7,6 +7,8 @@ import { finishTrial, trialTask, type Usage, usageOver } from '../inside-trial.t
 export interface CrowdTask {
   readonly method: 'every' | 'setInterval';
   readonly count: number;
+  /** Whether they are made in another order than they run in, and so lie scattered in memory. */
+  readonly scattered: boolean;
 }
 
 export interface Crowd extends Usage {
@@ -16,7 +18,7 @@ export interface Crowd extends Usage {
 
 const RATE = 60;
 const PERIOD_MS = 1000 / RATE;
-const { method, count } = trialTask<CrowdTask>();
+const { method, count, scattered } = trialTask<CrowdTask>();
 const tickers: Pick<Ticker, 'stop'>[] = [];
 let ticks = 0;
 
@@ -24,20 +26,25 @@ function onTick(): void {
   ticks++;
 }
 
+function phaseMsOf(member: number): number {
+  // The golden ratio spreads the phases evenly, and in no order.
+  return (scattered ? (member * 0.618_033_988_75) % 1 : member / count) * PERIOD_MS;
+}
+
 function startCrowd(): void {
   const start = now();
+  const intervals: NodeJS.Timeout[] = [];
   for (let member = 0; member < count; member++) {
-    // The golden ratio spreads the phases evenly, and in no order.
-    const phaseMs = ((member * 0.618_033_988_75) % 1) * PERIOD_MS;
     if (method === 'every') {
-      tickers.push(every(hz(RATE), onTick, { start: start.add(ms(phaseMs)) }));
+      tickers.push(every(hz(RATE), onTick, { start: start.add(ms(phaseMsOf(member))) }));
     } else {
-      globalThis.setTimeout(() => {
-        const interval = setInterval(onTick, PERIOD_MS);
-        tickers.push({ stop: (): void => clearInterval(interval) });
-      }, phaseMs);
+      intervals.push(setInterval(onTick, PERIOD_MS));
     }
   }
+  intervals.forEach((interval, member) => {
+    globalThis.setTimeout(() => interval.refresh(), phaseMsOf(member));
+    tickers.push({ stop: (): void => clearInterval(interval) });
+  });
 }
 
 /** The median of a few rounds, the first of which runs cold. */
