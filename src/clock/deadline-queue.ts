@@ -97,7 +97,11 @@ export class DeadlineQueue<Entry extends Deadline> {
   }
 
   /** Visits the entries up to `limitKey`, in approximate ticks, and in no order. */
-  visitUpTo(limitKey: number, visit: (entry: Entry, key: number) => void, position: number = 0): void {
+  visitUpTo(
+    limitKey: number,
+    visit: (entry: Entry, key: number) => void,
+    position: number = 0,
+  ): void {
     if (position >= this.#keys.length) return;
     const key = this.#keys[position] as number;
     if (key > limitKey) return;

@@ -18,7 +18,11 @@ export interface ClockFeatures {
   /** A reading that allocates nothing. */
   readonly nowMs?: () => number;
   /** A wake-up that allocates nothing when it is set again. */
-  readonly recurringWakeup?: (callback: () => void, precision: Precision, receiver?: object) => RecurringWakeup;
+  readonly recurringWakeup?: (
+    callback: () => void,
+    precision: Precision,
+    receiver?: object,
+  ) => RecurringWakeup;
   /** It is moved by hand, and calls `watcher` when it is set back. Returns the way to stop watching. */
   readonly watchSetBack?: (watcher: () => void) => () => void;
   /** Aborts when the clock is closed, after which it may refuse to be read. */

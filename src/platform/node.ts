@@ -104,8 +104,9 @@ function createAlarm(onAlarm: () => void): Alarm {
  * taken only where it is that very function: under --pending-deprecation it is a wrapper that warns.
  */
 function jobRunner(): (() => void) | undefined {
-  const { _tickCallback: run } = process as { _tickCallback?: () => void };
-  return runsOnLibuv() && run?.name === 'runNextTicks' ? run : undefined;
+  const { _tickCallback: run, type } = process as { _tickCallback?: () => void; type?: string };
+  // In a renderer the promise jobs are Blink's to run.
+  return runsOnLibuv() && type !== 'renderer' && run?.name === 'runNextTicks' ? run : undefined;
 }
 
 function diagnostics(): Diagnostics {

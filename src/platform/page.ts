@@ -45,7 +45,9 @@ export const now: () => GameTime = /* @__PURE__ */ member(reader, 'now');
 /** The default clock in milliseconds: a drop-in for `performance.now()`. */
 export const nowMs: () => number = /* @__PURE__ */ member(reader, 'nowMs');
 
-const pageContext: CallContext = { run: (callback: () => void, receiver?: object): void => callback.call(receiver) };
+const pageContext: CallContext = {
+  run: (callback: () => void, receiver?: object): void => callback.call(receiver),
+};
 const host: Host = {
   os: 'browser',
   arch: '',

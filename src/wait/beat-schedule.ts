@@ -1,6 +1,7 @@
 import { checkChoice } from '../check/arguments.ts';
 import { isSameCadence, SHORTEST_BEAT_TICKS } from '../clock/beat-cursor.ts';
 import type { Clock } from '../clock/clock.ts';
+import type { Cadence } from '../time/cadence.ts';
 import {
   GameTime,
   MAX_TICKS,
@@ -9,9 +10,8 @@ import {
   UNCHECKED,
   UncheckedTime,
 } from '../time/game-time.ts';
-import type { Cadence } from '../time/cadence.ts';
-import { highHalf, joinHalves, lowHalf } from '../time/to-number.ts';
 import { cadenceOf, type Period } from '../time/rate.ts';
+import { highHalf, joinHalves, lowHalf } from '../time/to-number.ts';
 import type { WaitOptions } from './sleep.ts';
 
 /**

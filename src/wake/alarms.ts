@@ -26,10 +26,10 @@ export function timeoutAlarm(onAlarm: () => void): Alarm {
   };
 }
 
-/** Whether Node's own libuv runs this thread. Bun and Deno imitate it, and a renderer has Blink. */
+/** Bun and Deno only imitate libuv, and nothing is known to poll it in Electron's Web Workers. */
 export function runsOnLibuv(): boolean {
   const { versions, type } = process as { versions: object; type?: string };
-  return !('bun' in versions || 'deno' in versions || type === 'renderer' || type === 'worker');
+  return !('bun' in versions || 'deno' in versions || type === 'worker');
 }
 
 /**

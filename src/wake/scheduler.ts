@@ -52,7 +52,13 @@ class Wait extends Queued implements RecurringWakeup {
   readonly lane: Lane;
   readonly #scheduler: Scheduler;
 
-  constructor(callback: () => void, receiver: object | undefined, context: CallContext, lane: Lane, scheduler: Scheduler) {
+  constructor(
+    callback: () => void,
+    receiver: object | undefined,
+    context: CallContext,
+    lane: Lane,
+    scheduler: Scheduler,
+  ) {
     super(0n);
     this.callback = callback;
     this.receiver = receiver;
@@ -395,7 +401,11 @@ export interface SystemClock {
 export function createSystemClock(host: WakeHost): SystemClock {
   // Made at the first wait, so that a program that only reads the time does not pay for it.
   let scheduler: Scheduler | undefined;
-  const recurringWakeup = (callback: () => void, precision: Precision, receiver?: object): RecurringWakeup => {
+  const recurringWakeup = (
+    callback: () => void,
+    precision: Precision,
+    receiver?: object,
+  ): RecurringWakeup => {
     scheduler ??= new Scheduler(host);
     return scheduler.createWait(callback, precision, receiver);
   };

@@ -16,10 +16,12 @@ it('agrees with a sorted list, whatever periods are hinted and whatever is remov
         queue.add(sorted.at(-1), periodUs);
         sorted.sort((a, b) => Number(a.ticks - b.ticks));
       } else if (value === 0 && sorted.length > 0) {
- const taken = [];
- queue.takeRun(move, taken);
- expect(taken.map(({ order }) => order)).toEqual(sorted.splice(0, taken.length).map(({ order }) => order));
- expect(taken.slice(1).every(({ ticks }) => ticks < move)).toBe(true);
+        const taken = [];
+        queue.takeRun(move, taken);
+        expect(taken.map(({ order }) => order)).toEqual(
+          sorted.splice(0, taken.length).map(({ order }) => order),
+        );
+        expect(taken.slice(1).every(({ ticks }) => ticks < move)).toBe(true);
       } else {
         for (const removed of sorted.splice((value * periodUs) % 20, 1)) queue.remove(removed);
       }
