@@ -1,7 +1,7 @@
 import { medianRatio } from '../figures.ts';
 import { printCosts, printTable, printTarget } from '../report.ts';
 import { runTrial } from '../trial.ts';
-import type { Loops } from '../trials/loops.ts';
+import type { LoopMemory } from '../trials/loop-memory.ts';
 
 export async function loop(): Promise<void> {
   const costsNs = await runTrial<Record<string, number[]>>('frames');
@@ -17,15 +17,9 @@ export async function loop(): Promise<void> {
   compare('Profiler section', 'performance.now()', 2);
   compare('Profiler section', 'mark and measure', 0.1);
 
-  const loops = await runTrial<Loops>('loops');
-  printTable({ '1,000 loops': loops }, (row) => row);
-  printTarget('Hz held', loops['Hz held'], 'at least', 59.9);
-  printTarget('CPU %', loops['CPU %'], 'at most', 25);
-  printTarget('KB a loop at the start', loops['KB at the start'], 'at most', 20);
-  printTarget(
-    'KB a loop gained once full',
-    loops['KB 10 s later'] - loops['KB when full'],
-    'at most',
-    0.1,
-  );
+  const memory = await runTrial<LoopMemory>('loop-memory');
+  printTable({ '1,000 loops': memory }, (row) => row);
+  printTarget('KB a loop at the start', memory['KB at the start'], 'at most', 20);
+  const gainedKb = memory['KB 10 s later'] - memory['KB when full'];
+  printTarget('KB a loop gained once full', gainedKb, 'at most', 0.1);
 }

@@ -1,53 +1,64 @@
 import { setTimeout } from 'node:timers/promises';
-import { GameLoop, ms } from 'tickwright';
-import { finishTrial, usageOver } from '../inside-trial.ts';
+import { getHeapSpaceStatistics } from 'node:v8';
+import { GameLoop, type GameLoopOptions } from 'tickwright';
+import { finishTrial, trialTask, usageOver } from '../inside-trial.ts';
 
-export type Loops = Record<
-  'Hz held' | 'CPU %' | 'KB at the start' | 'KB when full' | 'KB 10 s later',
-  number
->;
+export interface LoopsTask {
+  /** A server's loop only steps. A game's also updates and renders. */
+  readonly method: 'setInterval' | 'server' | 'game';
+}
+
+export type Loops = Record<'Hz held' | 'CPU %' | 'ns a frame' | 'bytes a frame', number>;
 
 const COUNT = 1000;
-const HISTORY_FRAMES = 10_000;
+const PERIOD_MS = 1000 / 60;
+const { method } = trialTask<LoopsTask>();
+/** Arguments are kept, so that the compiler cannot spare the loop from making them. */
+const latest: { argument?: unknown } = {};
 let steps = 0;
 
-function fixedUpdate(): void {
+function keep(argument?: unknown): void {
+  latest.argument = argument;
+}
+
+function fixedUpdate(step?: unknown): void {
+  keep(step);
   steps++;
 }
 
-function usedKb(): number {
-  // Twice, because array buffers are swept after the collection that finds them dead.
-  globalThis.gc?.();
-  globalThis.gc?.();
-  const { heapUsed, arrayBuffers } = process.memoryUsage();
-  return (heapUsed + arrayBuffers) / 1000 / COUNT;
+function youngBytes(): number {
+  return (
+    getHeapSpaceStatistics().find((space) => space.space_name === 'new_space')?.space_used_size ?? 0
+  );
+}
+
+/** The median over short spans. In the few that hold a collection, the heap shrinks instead. */
+async function bytesPerFrame(): Promise<number> {
+  const samples = [];
+  for (let sample = 0; sample < 21; sample++) {
+    const [bytes, frames] = [youngBytes(), steps];
+    await setTimeout(PERIOD_MS);
+    samples.push((youngBytes() - bytes) / (steps - frames));
+  }
+  const grown = samples.filter((bytes) => bytes > 0).sort((a, b) => a - b);
+  return grown[grown.length >> 1] ?? Number.NaN;
 }
 
 async function measure(): Promise<Loops> {
-  const baseKb = usedKb();
-  const loops = Array.from({ length: COUNT }, () => new GameLoop({ fixedUpdate }));
-  for (const [index, loop] of loops.entries())
-    globalThis.setTimeout(() => loop.start(), index % 17);
-  await setTimeout(1000);
-  const startKb = usedKb() - baseKb;
-  await setTimeout(500);
+  const options: GameLoopOptions =
+    method === 'game' ? { fixedUpdate, update: keep, render: keep } : { fixedUpdate };
+  const start = (): unknown =>
+    method === 'setInterval' ? setInterval(fixedUpdate, PERIOD_MS) : new GameLoop(options).start();
+  for (let member = 0; member < COUNT; member++) globalThis.setTimeout(start, member % 17);
+  // The compiler goes on recompiling for the first few seconds.
+  await setTimeout(5000);
   steps = 0;
-  const { seconds, cpuPercent } = await usageOver(5);
-  const held = steps / COUNT / seconds;
-
-  // Filling the histories in real time would take three minutes.
-  for (const { stats } of loops) {
-    for (let frame = 0; frame < HISTORY_FRAMES; frame++) stats.add(ms(16));
-  }
-  await setTimeout(2000);
-  const fullKb = usedKb() - baseKb;
-  await setTimeout(10_000);
+  const { seconds, cpuPercent } = await usageOver(2);
   return {
-    'Hz held': held,
+    'Hz held': steps / COUNT / seconds,
     'CPU %': cpuPercent,
-    'KB at the start': startKb,
-    'KB when full': fullKb,
-    'KB 10 s later': usedKb() - baseKb,
+    'ns a frame': (cpuPercent * 1e7 * seconds) / steps,
+    'bytes a frame': await bytesPerFrame(),
   };
 }
 

@@ -78,11 +78,11 @@ export class ClockDriver implements Driver {
     return Math.max(Math.min(toNumber(late), toNumber(startTicks - frameTicks)), 0);
   }
 
-  readonly #wake = (): void => {
+  #wake(): void {
     this.#pending = false;
     this.#wokeForStep = false;
     this.#engine.runScheduledFrame(this);
-  };
+  }
 
   #wakeForStep(): void {
     this.#wokeForStep = true;
@@ -135,7 +135,7 @@ export class ClockDriver implements Driver {
     }
     if (this.#wakeup === undefined || precision !== this.#precision) {
       this.#wakeup?.cancel();
-      this.#wakeup = recurringWakeupOn(this.#runner.clock, this.#wake, precision);
+      this.#wakeup = recurringWakeupOn(this.#runner.clock, this.#wake.bind(this), precision);
       this.#precision = precision;
     }
     this.#dueTicks = dueTicks;

@@ -209,7 +209,13 @@ export class FrameRunner {
     const report = this.#report;
     if (report !== undefined)
       report.lateNs = this.#first || !plan ? Number.NaN : plan.lateNs(startTicks);
-    const seek = this.#moveTimes(real, settings);
+    const maxDelta = this.#maxDeltaTicks(settings);
+    let seek: Seek | undefined;
+    if (real !== undefined && timeline.passSteadily(real, maxDelta, settings)) {
+      timeline.passGameTime(settings, this.gameClock.ticks);
+    } else {
+      seek = this.#moveTimes(real, maxDelta, settings);
+    }
     this.frameTicks = startTicks;
     this.#stampTicks = stampTicks;
     this.#first = false;
@@ -241,10 +247,9 @@ export class FrameRunner {
     return lesser(greater(elapsed, 0n), MAX_TICKS);
   }
 
-  #moveTimes(real: bigint | undefined, settings: Settings): Seek | undefined {
+  #moveTimes(real: bigint | undefined, maxDelta: bigint, settings: Settings): Seek | undefined {
     const { timeline } = this;
     const { followed } = settings;
-    const maxDelta = this.#maxDeltaTicks(settings);
     const follows = followed !== undefined && !settings.paused;
     const followedTicks = follows ? checkFollowedTicks(followed.readGameTicks()) : 0n;
     if (real !== undefined) {

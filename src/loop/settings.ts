@@ -71,29 +71,33 @@ export function settingsOf(options: GameLoopOptions, clock: Clock): Settings {
  * began with, and a refused value changes nothing.
  */
 export class Settings {
-  readonly fixedStep: Period;
-  readonly timeScale: number;
-  readonly maxDelta: GameTime | null;
-  readonly targetFps: number | Rate | null;
-  readonly captureStep: Period | null;
-  readonly follow: Follow | null;
-  readonly paused: boolean;
-  // Each frame reads the rest, which stand together to share cache lines.
+  // What a steady frame reads comes first, to share cache lines.
+  readonly screen: FrameScreen | null;
   readonly vsyncCount: number;
-  readonly maxSteps: number;
   readonly smoothing: Smoothing;
   readonly precision: Precision;
-  readonly screen: FrameScreen | null;
-  readonly step: Cadence;
-  readonly capture: Cadence | undefined;
   readonly followed: FollowedTime | undefined;
   /** The beats that frames follow; undefined for as fast as the screen or the clock allows. */
   readonly pace: Cadence | undefined;
-  /** `timeScale`, or 0 while paused. */
-  readonly scale: number;
   /** Whether frames on the clock are timed for when the next step falls due. */
   readonly timedBySteps: boolean;
   readonly #maxDeltaTicks: bigint;
+  /** `timeScale`, or 0 while paused. */
+  readonly scale: number;
+  /** `maxSteps`, unless that is `Infinity`. */
+  readonly stepLimit: bigint | undefined;
+  /** Whether a frame of up to a second needs only scaling, and cannot hold too many steps. */
+  readonly steady: boolean;
+  readonly fixedStep: Period;
+  readonly step: Cadence;
+  readonly timeScale: number;
+  readonly paused: boolean;
+  readonly maxDelta: GameTime | null;
+  readonly maxSteps: number;
+  readonly targetFps: number | Rate | null;
+  readonly captureStep: Period | null;
+  readonly capture: Cadence | undefined;
+  readonly follow: Follow | null;
 
   constructor(options: SettingOptions, clock: Clock) {
     const { targetFps = null, captureStep = null, follow = null, paused = false } = options;
@@ -127,8 +131,10 @@ export class Settings {
     if (atFixedRate) this.pace = this.step;
     else this.pace = screen !== null && this.vsyncCount > 0 ? undefined : target;
     this.scale = paused ? 0 : this.timeScale;
-    this.timedBySteps =
-      atFixedRate && this.scale === 1 && captureStep === null && this.smoothing === 'none';
+    this.stepLimit = maxSteps === Infinity ? undefined : BigInt(this.maxSteps);
+    const unsmoothed = this.smoothing === 'none';
+    this.timedBySteps = atFixedRate && this.scale === 1 && captureStep === null && unsmoothed;
+    this.steady = unsmoothed && follow === null && this.scale / this.step.seconds < MOST_STEPS;
     this.#maxDeltaTicks = this.maxDelta?.ticks ?? defaultMaxDelta(this.twoFramesTicks(0));
   }
 

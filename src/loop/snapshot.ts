@@ -79,10 +79,12 @@ export function readSnapshot(state: LoopSnapshot): LoopState {
   const fixedTicks = readTicks(state.fixedTime, 'fixedTime', 0n, gameTicks);
   const realTicks = readTicks(state.realTime, 'realTime');
   const unscaledTicks = readTicks(state.unscaledTime, 'unscaledTime');
-  const timeline = new Timeline(readPhase(state.stepPhase, 'stepPhase', fixedTicks));
+  const timeline = new Timeline(
+    readPhase(state.stepPhase, 'stepPhase', fixedTicks),
+    realTicks,
+    unscaledTicks,
+  );
   timeline.gameTicks = gameTicks;
-  timeline.realTicks = realTicks;
-  timeline.unscaledTicks = unscaledTicks;
   timeline.droppedTicks = readTicks(state.droppedTime, 'droppedTime', 0n, realTicks);
   timeline.droppedSteps = readCount(state.droppedSteps, 'droppedSteps', Number.MAX_VALUE);
   timeline.frameIndex = readCount(state.frameIndex, 'frameIndex', Number.MAX_SAFE_INTEGER);

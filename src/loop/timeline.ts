@@ -12,36 +12,54 @@ import { Smoother } from './smoother.ts';
 /** 285 years: inside `GameTime` with room for rounding, and fewer than 2^53 of the shortest step. */
 const LAST_TICKS = 9_000_000_000_000_000_000n;
 const LAST_NS = 9e18;
+/** At any scale a second fits in the room above `LAST_TICKS`, and V8 stores it without allocating. */
+const MOST_STEADY_NS = 1e9;
 /** The largest number below 1, which the last ticks of a step of months would round past. */
 const HIGHEST_ALPHA = 0.999_999_999_999_999_9;
 
 /**
  * The arithmetic of frames. It reads no clock and calls nothing back. A frame is `checkFrame`,
- * `passRealTime`, `passGameTime` or `follow`, and then `takeStep` while `stepDue`.
+ * `passRealTime`, and `passGameTime` or `follow`, and then `takeStep` while `stepDue`.
  */
 export class Timeline {
-  realTicks: bigint = 0n;
-  unscaledTicks: bigint = 0n;
+  // What a steady frame touches comes first, to share cache lines.
   gameTicks: bigint = 0n;
-  droppedTicks: bigint = 0n;
-  droppedSteps: number = 0;
   frameIndex: number = 0;
   stepIndex: number = 0;
+  droppedSteps: number = 0;
   /** At the latest step, so its `ticks` are the fixed time. */
   steps: BeatCursor;
-  /** In unscaled time; undefined outside capture mode. */
-  capture: BeatCursor | undefined;
-  scaler: Scaler = new Scaler();
-  smoother: Smoother = new Smoother();
   /** What this frame has dropped: real time, and the game time of steps. */
   overrunTicks: bigint = 0n;
   /** The game time and the step that this frame counts from. */
   #startTicks: bigint = 0n;
   #startStepIndex: number = 0;
   #unscaledDelta: bigint = 0n;
+  /** The settings of the latest frame, if frames under them may pass steadily. */
+  #steadyUnder: Settings | undefined;
+  /** What steady frames have yet to add to real and unscaled time. Each sum would be allocated. */
+  #steadyRealNs: number = 0;
+  #steadyUnscaledNs: number = 0;
+  /** In unscaled time; undefined outside capture mode. */
+  capture: BeatCursor | undefined;
+  #realTicks: bigint;
+  #unscaledTicks: bigint;
+  droppedTicks: bigint = 0n;
+  scaler: Scaler = new Scaler();
+  smoother: Smoother = new Smoother();
 
-  constructor(steps: BeatCursor) {
+  constructor(steps: BeatCursor, realTicks: bigint = 0n, unscaledTicks: bigint = 0n) {
     this.steps = steps;
+    this.#realTicks = realTicks;
+    this.#unscaledTicks = unscaledTicks;
+  }
+
+  get realTicks(): bigint {
+    return this.#realTicks + BigInt(this.#steadyRealNs);
+  }
+
+  get unscaledTicks(): bigint {
+    return this.#unscaledTicks + BigInt(this.#steadyUnscaledNs);
   }
 
   get stepDue(): boolean {
@@ -62,23 +80,39 @@ export class Timeline {
     return this.#stepsOf(step).nextTicks;
   }
 
+  /**
+   * Does what `checkFrame` and `passRealTime` do, for a short frame under the settings of the last
+   * one: it needs no check, clamp or smoothing. Returns false if this frame is not of that kind.
+   */
+  passSteadily(real: bigint, maxDelta: bigint, settings: Settings): boolean {
+    if (settings !== this.#steadyUnder || real > maxDelta) return false;
+    const { capture } = this;
+    const unscaled = capture === undefined ? real : capture.nextTicks - capture.ticks;
+    const realNs = this.#steadyRealNs + toNumber(real);
+    const unscaledNs = capture ? this.#steadyUnscaledNs + toNumber(unscaled) : realNs;
+    if (realNs > MOST_STEADY_NS || unscaledNs > MOST_STEADY_NS) return false;
+    this.#open();
+    capture?.advance();
+    this.#steadyRealNs = realNs | 0;
+    this.#steadyUnscaledNs = unscaledNs | 0;
+    this.#unscaledDelta = unscaled;
+    return true;
+  }
+
   /** Refuses a frame that would overflow, or hang if each step costs a call. Changes nothing. */
   checkFrame(real: bigint, maxDelta: bigint, settings: Settings, callsEachStep: boolean): void {
     const { capture, step, followed } = settings;
-    const { owedTicks } = this.smoother;
     // An upper bound on the unscaled delta, since smoothing may pay out all it owes.
-    let reachNs = capture ? capture.seconds * 1e9 : toNumber(lesser(real, maxDelta));
-    if (owedTicks > 0n) reachNs += toNumber(owedTicks);
-    const gameNs = followed ? 0 : toNumber(this.gameTicks) + reachNs * settings.scale;
-    if (
-      gameNs > LAST_NS ||
-      toNumber(this.realTicks) + toNumber(real) > LAST_NS ||
-      toNumber(this.unscaledTicks) + reachNs > LAST_NS
-    ) {
+    const reach = capture
+      ? capture.wholeTicks
+      : lesser(real, maxDelta) + greater(this.smoother.owedTicks, 0n);
+    const beyond = this.#realTicks + real > LAST_TICKS || this.#unscaledTicks + reach > LAST_TICKS;
+    const gameNs = followed ? 0 : toNumber(this.gameTicks) + toNumber(reach) * settings.scale;
+    if (beyond || gameNs > LAST_NS) {
       throw pastTheEnd('the frame', 'lower its delta or timeScale');
     }
     const mostNs = (MOST_STEPS + 1) * step.seconds * 1e9;
-    if (gameNs < mostNs || !callsEachStep || settings.maxSteps <= MOST_STEPS) return;
+    if (gameNs < mostNs || !callsEachStep || settings.stepLimit !== undefined) return;
     if (gameNs - toNumber(this.steps.ticks) >= mostNs) throw tooManySteps();
   }
 
@@ -89,28 +123,33 @@ export class Timeline {
     settings: Settings,
     refreshNs: number,
   ): void {
-    this.frameIndex++;
+    this.#open();
+    this.#steadyUnder = undefined;
+    if (this.#steadyRealNs + this.#steadyUnscaledNs > 0) {
+      this.#realTicks = this.realTicks;
+      this.#unscaledTicks = this.unscaledTicks;
+      this.#steadyRealNs = 0;
+      this.#steadyUnscaledNs = 0;
+    }
     this.steps = this.#stepsOf(settings.step);
     this.capture = settings.capture && this.#captureOf(settings.capture);
-    this.overrunTicks = 0n;
-    this.#startTicks = this.gameTicks;
-    this.#startStepIndex = this.stepIndex;
     if (real === undefined) {
       this.#unscaledDelta = 0n;
       return;
     }
-    this.realTicks += real;
+    this.#realTicks += real;
     this.#unscaledDelta = this.capture
       ? nextBeatOf(this.capture)
       : this.smoother.apply(this.#clamp(real, maxDelta, settings), settings.smoothing, refreshNs);
-    this.unscaledTicks += this.#unscaledDelta;
+    this.#unscaledTicks += this.#unscaledDelta;
+    if (settings.steady && this.smoother.owedTicks === 0n) this.#steadyUnder = settings;
   }
 
   /** Adds the scaled delta. Dropping steps never takes game time back behind `shownTicks`. */
-  passGameTime({ scale, maxSteps }: Settings, shownTicks: bigint): void {
+  passGameTime({ scale, stepLimit }: Settings, shownTicks: bigint): void {
     const delta = this.#unscaledDelta;
     this.gameTicks += scale === 1 ? delta : this.scaler.apply(delta, scale);
-    if (maxSteps <= MOST_STEPS) this.#dropStepsBeyond(BigInt(maxSteps), shownTicks);
+    if (stepLimit !== undefined) this.#dropStepsBeyond(stepLimit, shownTicks);
   }
 
   /**
@@ -145,6 +184,7 @@ export class Timeline {
     steps.skip(BigInt(stepIndex));
     if (steps.ticks > LAST_TICKS) throw outOfRange('stepIndex', 'within 285 years', stepIndex);
     this.steps = steps;
+    this.#steadyUnder = undefined;
     this.stepIndex = stepIndex;
     this.gameTicks = steps.ticks;
     this.scaler = new Scaler();
@@ -205,6 +245,13 @@ export class Timeline {
       ),
       steps: this.stepsInFrame,
     };
+  }
+
+  #open(): void {
+    this.frameIndex++;
+    this.overrunTicks = 0n;
+    this.#startTicks = this.gameTicks;
+    this.#startStepIndex = this.stepIndex;
   }
 
   #clamp(real: bigint, maxDelta: bigint, settings: Settings): bigint {
