@@ -10,6 +10,8 @@ import type { Task } from './task.ts';
 
 const SCENARIOS: Record<string, (task: Task) => Promise<void>> = {
   decade: (task): Promise<void> => runProgram('decade', task).finished,
+  rollback: (task): Promise<void> => runProgram('rollback', task).finished,
+  following: (task): Promise<void> => runProgram('following', task).finished,
   misuse: (task): Promise<void> => runProgram('misuse', task).finished,
   descriptors: (task): Promise<void> =>
     runProgram('descriptors', task, ['prlimit', '--nofile=256']).finished,

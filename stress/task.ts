@@ -17,6 +17,15 @@ export function seededRandom(seed: number): () => number {
   };
 }
 
+export function pickWith(random: () => number): <Item>(items: readonly Item[]) => Item {
+  return <Item>(items: readonly Item[]): Item => items[Math.floor(random() * items.length)] as Item;
+}
+
+/** As after a trip through a file or a network. */
+export function throughJson<Value>(value: Value): Value {
+  return JSON.parse(JSON.stringify(value));
+}
+
 /** Fails also if the program runs out of work before `check` has settled. */
 export function runCheck(check: () => Promise<void>): void {
   process.exitCode = 1;

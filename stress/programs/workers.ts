@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { getPriority } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { countHandles } from '../resources.ts';
@@ -21,6 +22,18 @@ const STAGES = [
   `${LOAD} t.sleep(t.seconds(100)); ${READY}`,
   `${LOAD} t.sleep(t.ms(1)); ${READY} t.sleepSync(t.seconds(100));`,
   `${LOAD} new t.GameLoop({ targetFps: Infinity }).start(); ${READY}`,
+  `${LOAD} ${READY} (async () => { for (;;) await t.sleep(t.ms(0.2)).then(() => new Promise((go) => setTimeout(go))); })();`,
+  `${LOAD} t.requestPriority('realtime'); t.every(t.hz(100), () => { ${READY} }, { precision: 'eco' });`,
+  `${LOAD} ${READY} for (;;) t.requestPriority('high').release();`,
+  `${LOAD} const loop = new t.GameLoop({ fixedStep: t.hz(500), update() { Array(1e5).fill(0); } });
+    new t.Recorder({ loop });
+    new t.Schedule({ clock: loop.gameClock, onEvent() { ${READY} } }).every('wave', t.ms(3));
+    loop.start();`,
+  `${LOAD} const server = new t.RemoteClock({ send: (ping) => setImmediate(() => server.receive(t.answerPing(ping))) });
+    t.sleep(t.seconds(100));
+    server.ready.then(() => new t.GameLoop({ follow: { clock: server.ahead }, fixedUpdate() { ${READY} } }).start());`,
+  `${LOAD} const clock = new t.MediaClock({ read: () => t.ms(Math.floor(t.nowMs() / 3) * 3) });
+    t.every(t.hz(200), () => { ${READY} }, { clock });`,
 ];
 
 async function startAndTerminate(source: string): Promise<void> {
@@ -34,7 +47,8 @@ runCheck(async () => {
   // Node keeps some threads and descriptors from its first worker on.
   await startAndTerminate(READY);
   const before = countHandles();
-  const total = quick ? 56 : 500;
+  const priority = getPriority();
+  const total = STAGES.length * (quick ? 4 : 40);
   // Now alone and now together, because the addon is unloaded whenever the last one ends.
   for (let started = 0; started < total; ) {
     const size = Math.min(1 + Math.floor(random() * 4), total - started);
@@ -44,5 +58,6 @@ runCheck(async () => {
   await setTimeout(200);
   console.log({ workers: total, before, after: countHandles() });
   assert.deepEqual(countHandles(), before);
+  assert.equal(getPriority(), priority, "a worker's priority reached this thread");
   assert.doesNotMatch(readFileSync('/proc/self/maps', 'utf8'), /tickwright[^/]*\.node$/m);
 });
