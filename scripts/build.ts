@@ -1,20 +1,22 @@
-// Builds dist/. Each entry is one CommonJS file and an ES wrapper around it, so that `import` and
+// Builds dist/. Each entry is a CommonJS file and an ES wrapper around it, so that `import` and
 // `require` share an instance, and a true ES module for bundlers to shake.
 
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { type TransformOptions, transformSync } from 'esbuild';
 import { build, type InlineConfig } from 'tsdown';
 import { buildCommandLine } from './build-cli.ts';
+import { buildWithLazyParts } from './lazy-parts.ts';
 
 interface Entry {
   readonly source: string;
   readonly folder: string;
   readonly name: string;
   readonly platform: 'node' | 'browser';
+  readonly lazyParts?: true;
 }
 
 const ENTRIES: readonly Entry[] = [
-  { source: 'src/index.ts', folder: 'dist/node', name: 'index', platform: 'node' },
+  { source: 'src/index.ts', folder: 'dist/node', name: 'index', platform: 'node', lazyParts: true },
   { source: 'src/electron/index.ts', folder: 'dist/node', name: 'electron', platform: 'node' },
   { source: 'src/browser.ts', folder: 'dist/browser', name: 'index', platform: 'browser' },
 ];
@@ -35,10 +37,8 @@ const SHARED: InlineConfig = {
 /** Finding and reading node-gyp-build's own files would add 4% to the start of a program. */
 const WITH_LOCATOR: InlineConfig = {
   deps: { ...SHARED.deps, alwaysBundle: [/^node-gyp-build/], onlyBundle: ['node-gyp-build'] },
-  banner: {
-    js: `/*! Includes node-gyp-build.\n\n${read('node_modules/node-gyp-build/LICENSE')}*/`,
-  },
 };
+const LOCATOR_LICENCE = `/*! Includes node-gyp-build.\n\n${read('node_modules/node-gyp-build/LICENSE')}*/`;
 
 /** ASCII without comments. Lines stay short, because Node prints one with an uncaught error. */
 const QUICK_TO_PARSE: TransformOptions = {
@@ -97,18 +97,22 @@ async function buildForBundlers({ source, folder, name, platform }: Entry): Prom
 async function buildEntry(entry: Entry): Promise<void> {
   const { source, folder, name, platform } = entry;
   const names = await buildForBundlers(entry);
+  const config = { ...SHARED, ...(platform === 'node' && WITH_LOCATOR), outDir: folder, platform };
   await build({
-    ...SHARED,
-    ...(platform === 'node' && WITH_LOCATOR),
+    ...config,
     entry: { [name]: source },
-    outDir: folder,
-    platform,
     format: 'cjs',
     fixedExtension: true,
     dts: { oxc: true },
   });
   const base = `${folder}/${name}`;
-  writeFileSync(`${base}.cjs`, transformSync(read(`${base}.cjs`), QUICK_TO_PARSE).code);
+  const files = entry.lazyParts
+    ? await buildWithLazyParts(source, config)
+    : new Map([[name, read(`${base}.cjs`)]]);
+  for (const [file, code] of files) {
+    const banner = platform === 'node' && file === name ? LOCATOR_LICENCE : '';
+    writeFileSync(`${folder}/${file}.cjs`, transformSync(code, { ...QUICK_TO_PARSE, banner }).code);
+  }
   writeFileSync(
     `${base}.d.cts`,
     `/// <reference lib="esnext.disposable" />\n${read(`${base}.d.cts`)}`,

@@ -11,6 +11,7 @@ const { diagnostics }: typeof import('tickwright') = createRequire(import.meta.u
 const PROGRAMS = {
   'bare.cjs': '',
   'require.cjs': "require('tickwright').now();",
+  'loop.cjs': "new (require('tickwright').GameLoop)().frame();",
   'floor.cjs': "require('floor');",
   'bare.mjs': '',
   'import.mjs': "import { now } from 'tickwright'; now();",

@@ -15,10 +15,9 @@ export function loadAddon(): LoadedAddon {
   if (!/[\\/](dist[\\/]node|src[\\/]platform)$/.test(__dirname)) return { reason: BUNDLED };
   try {
     if (process.env.TICKWRIGHT_NATIVE === '0') return { reason: 'TICKWRIGHT_NATIVE is 0' };
-    const locator: { path(root: string): string } = require('node-gyp-build/node-gyp-build.js');
     // File tracers such as @vercel/nft cannot follow the locator, but copy a folder named like this.
     const prebuilds = `${__dirname}/../../prebuilds`;
-    const path = locator.path(`${prebuilds}/..`);
+    const path = usualPrebuild(prebuilds) ?? locate(`${prebuilds}/..`);
     // Half a millisecond quicker than require().
     const loaded = { exports: {} as Addon };
     // Windows loads a path of over 260 characters only in this form.
@@ -30,6 +29,24 @@ export function loadAddon(): LoadedAddon {
   } catch (error) {
     return { reason: `the addon did not load: ${reasonOf(error)}` };
   }
+}
+
+/** What the locator would find in a plain install. It takes a seventh of the package's start-up. */
+function usualPrebuild(prebuilds: string): string | undefined {
+  const { existsSync }: typeof import('node:fs') = require('node:fs');
+  const { resolve }: typeof import('node:path') = require('node:path');
+  const { arch, env, platform } = process;
+  const alpine = platform === 'linux' && existsSync('/etc/alpine-release');
+  if (alpine || env.LIBC || env.TICKWRIGHT_PREBUILD) return undefined;
+  if (existsSync(resolve(prebuilds, '../build'))) return undefined;
+  const file = arch === 'arm64' ? 'node.napi.armv8.node' : 'node.napi.node';
+  const path = resolve(prebuilds, `${platform}-${arch}`, file);
+  return existsSync(path) ? path : undefined;
+}
+
+function locate(root: string): string {
+  const locator: { path(root: string): string } = require('node-gyp-build/node-gyp-build.js');
+  return locator.path(root);
 }
 
 /** Loads the addon and opens the default source, as the environment asks. */

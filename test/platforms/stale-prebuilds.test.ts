@@ -1,6 +1,6 @@
 import { appendFileSync, cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { beforeEach, expect, it } from 'vitest';
+import { beforeAll, beforeEach, expect, it } from 'vitest';
 import { emptyFolder } from './consumer.ts';
 import { execute, succeed } from './execute.ts';
 
@@ -15,13 +15,19 @@ const COPIED = [
   'node_modules/node-api-headers',
 ];
 
-let cwd;
-beforeEach(async () => {
-  cwd = emptyFolder();
-  for (const path of COPIED) cpSync(path, join(cwd, path), { recursive: true });
+let pristine;
+beforeAll(async () => {
+  pristine = emptyFolder();
+  for (const path of COPIED) cpSync(path, join(pristine, path), { recursive: true });
   // The checkout's own manifest may be stale while someone works on native/.
   const record = "import('./scripts/prebuilds/manifest.ts').then((m) => m.writeManifest())";
-  await succeed([TSX, '--eval', record], { cwd });
+  await succeed([TSX, '--eval', record], { cwd: pristine });
+});
+
+let cwd;
+beforeEach(() => {
+  cwd = emptyFolder();
+  cpSync(pristine, cwd, { recursive: true });
 });
 
 const check = () => execute([TSX, 'scripts/prebuilds.ts', '--check'], { cwd });

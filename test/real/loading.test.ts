@@ -64,3 +64,43 @@ it('falls back to performance where there is no hrtime either', async () => {
     sleep(ms(2)).then(() => console.log(diagnostics().source));`;
   expect(await runNode(['-e', source], { TICKWRIGHT_NATIVE: '0' })).toEqual(printed('performance'));
 });
+
+it('reads one file at the import, and each lazy part at its first use', async () => {
+  const source = `
+    const files = () => Object.keys(require.cache).map((path) => require('node:path').basename(path));
+    const { GameLoop, MediaClock, now, probe, Recorder } = require('tickwright');
+    console.log(String(files()));
+    const loop = new GameLoop();
+    console.log(String(files()));
+    new Recorder({ loop });
+    new MediaClock({ read: now });
+    probe('hrtime', { signal: AbortSignal.abort() }).catch(() => console.log(String(files())));`;
+  expect(await runNode(['-e', source])).toEqual(
+    printed(
+      'index.cjs',
+      'index.cjs,loop.cjs',
+      'index.cjs,loop.cjs,record.cjs,follow.cjs,probe.cjs',
+    ),
+  );
+});
+
+it('gives each copy of the package its own lazy parts', async () => {
+  const source = `
+    const first = require('tickwright');
+    delete require.cache[require.resolve('tickwright')];
+    const second = require('tickwright');
+    const ownTime = ({ GameLoop, GameTime }) => new GameLoop().frame().time instanceof GameTime;
+    console.log(first !== second, ownTime(first), ownTime(second));`;
+  expect(await runNode(['-e', source])).toEqual(printed('true true true'));
+});
+
+it.each([
+  ['a plain install', {}],
+  ['LIBC=musl', { LIBC: 'musl' }],
+])('loads what the locator would, with %s', async (_, env) => {
+  const source = `
+    const expected = require('node:path').toNamespacedPath(require('node-gyp-build').path('.'));
+    process.dlopen = (_, path) => console.log(path === expected);
+    require('tickwright');`;
+  expect(await runNode(['-e', source], env)).toEqual(printed('true'));
+});
