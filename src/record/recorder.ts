@@ -74,6 +74,8 @@ export class Recorder implements Disposable {
   readonly #collections: CollectionWatch;
   /** Whether the loop itself ran the newest frame, rather than a host with times of its own. */
   #wasPlanned: boolean = false;
+  /** It belongs to the newest frame only if the loop goes on without a stop. */
+  #gcSinceWorkNs: number = 0;
   #detach: (() => void) | undefined;
 
   constructor(options: RecorderOptions) {
@@ -183,6 +185,7 @@ export class Recorder implements Disposable {
           ? Math.max(atNs - (cells[row + AT] as number), 0)
           : frame.realDeltaNs;
       cells[row + NEXT_LATE] = frame.lateNs;
+      cells[row + GC] = (cells[row + GC] as number) + this.#gcSinceWorkNs;
       cells[row + HIDDEN] = wasHidden ? 1 : 0;
       row = rows.append();
     } else if (rows.length === 0 || this.#newestCounts()) row = rows.append();
@@ -190,6 +193,7 @@ export class Recorder implements Disposable {
     const sections = this.#sections;
     sections?.endFrame();
     this.#wasPlanned = isPlanned;
+    this.#gcSinceWorkNs = 0;
     cells[row + INDEX] = frame.index;
     cells[row + AT] = atNs;
     cells[row + FRAME] = frame.workNs;
@@ -222,8 +226,10 @@ export class Recorder implements Disposable {
       const middleNs = Number(atTicks - this.#origin.ticks) + lengthNs / 2;
       while (age < rows.length && (cells[rows.rowAt(age) + AT] as number) > middleNs) age++;
       if (age === rows.length) return;
-      const cell = rows.rowAt(age) + GC;
-      cells[cell] = (cells[cell] as number) + lengthNs;
+      const row = rows.rowAt(age);
+      if (middleNs - (cells[row + AT] as number) <= (cells[row + FRAME] as number)) {
+        cells[row + GC] = (cells[row + GC] as number) + lengthNs;
+      } else if (age === 0) this.#gcSinceWorkNs += lengthNs;
     }
   }
 

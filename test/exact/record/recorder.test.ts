@@ -171,6 +171,28 @@ describe('a collection', () => {
     game.collect(500, 1);
     expect(hitchesAfter(disturb, game)).toMatchObject([{ cause }]);
   });
+
+  it('counts when it is reported before the next frame', () => {
+    const disturb = ({ clock, collect, recorder }) => {
+      clock.wakeAt(clock.now(), () => {
+        collect(294, 45);
+        recorder.hitches();
+      });
+      clock.jump(ms(50));
+    };
+    expect(hitchesAfter(disturb, collectedGame())).toMatchObject([{ cause: 'gc' }]);
+  });
+
+  it('is not blamed for the last frame before a stop, if it came after that', () => {
+    const game = collectedGame();
+    game.play(30);
+    game.loop.stop();
+    game.slowDown({ draw: 40 });
+    game.loop.frame();
+    game.clock.jump(ms(1000));
+    game.collect(500, 100);
+    expect(game.recorder.hitches()).toMatchObject([{ cause: 'work' }]);
+  });
 });
 
 describe('the history', () => {
