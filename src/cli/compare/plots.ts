@@ -42,7 +42,7 @@ export function plotSources({ sources, reference, recommended }: ProbeReport): F
     {
       heading: 'Staircases',
       caption:
-        'Each stair is one step of the source. Where the table has a ≤, the source moved between any two reads: a stair is then one read, with the time that it takes to keep the reading.',
+        'Each stair is one step of the source. Where the table has a ≤, the source moved between any two reads: a stair is then one read, and as long as the table says a read costs.',
       plots: sources.map((result) =>
         curve('stairs', staircaseTitle(result), 'moved by', result.staircase),
       ),

@@ -51,7 +51,7 @@ function formatTable({ title, columns, rows }: Table, paint: Paint): string {
 
 /** Spells out what a terminal would obey: escape codes, line breaks and changes of direction. */
 export function printable(text: string): string {
-  return escapeAll(text, /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu);
+  return escapeAll(text.normalize(), /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu);
 }
 
 export function escapeAll(text: string, characters: RegExp): string {
