@@ -7,11 +7,17 @@ function total(values: Float64Array): number {
   return values.reduce((sum, value) => sum + value, 0);
 }
 
-export function summarizeBySorting(
-  deltasNs: Float64Array,
-  worksNs: Float64Array,
-): Omit<FrameSummary, 'hitches'> {
-  const sorted = deltasNs.slice().sort();
+function column(cells: Float64Array, first: number): Float64Array {
+  const values = new Float64Array(cells.length / 2);
+  for (let row = 0; row < values.length; row++) {
+    values[row] = cells[(cells.length + first + row * 2) % cells.length] as number;
+  }
+  return values;
+}
+
+/** `cells` has each frame's delta and then its work, as the history does. */
+export function summarizeBySorting(cells: Float64Array): Omit<FrameSummary, 'hitches'> {
+  const sorted = column(cells, 0).sort();
   const frames = sorted.length;
   const totalNs = total(sorted);
   const medianNs = quantile(sorted, 500);
@@ -25,7 +31,7 @@ export function summarizeBySorting(
     p50Ms: medianNs / 1e6,
     p99Ms: quantile(sorted, 990) / 1e6,
     maxMs: quantile(sorted, 1000) / 1e6,
-    load: share(total(worksNs), totalNs),
+    load: share(total(column(cells, 1)), totalNs),
     stutters: sorted.filter((deltaNs) => deltaNs > medianNs * 2).length,
     slowest1PercentAverageFps: slowestFps(100),
     slowest01PercentAverageFps: slowestFps(1000),

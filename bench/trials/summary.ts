@@ -17,14 +17,14 @@ const rooms = Array.from({ length: 50 }, () => {
   const deltasNs = Float64Array.from({ length: FRAMES }, () => Math.round(nextNs()));
   const stats = new FrameStats();
   for (const deltaNs of deltasNs) stats.add(GameTime.fromTicks(BigInt(deltaNs)));
-  return { stats, deltasNs, worksNs: new Float64Array(FRAMES) };
+  return { stats, cells: Float64Array.from([...deltasNs].flatMap((deltaNs) => [deltaNs, 0])) };
 });
 
 finishTrial(
   race(
     {
       'summary()': () => rooms.map(({ stats }) => stats.summary()),
-      sorting: () => rooms.map(({ deltasNs, worksNs }) => summarizeBySorting(deltasNs, worksNs)),
+      sorting: () => rooms.map(({ cells }) => summarizeBySorting(cells)),
     },
     rooms.length,
     15,

@@ -19,6 +19,15 @@ const LONGEST_HISTORY = 10_000_000;
 const DELTA = 0;
 const WORK = 1;
 
+let sharedWorkspace: Float64Array | undefined;
+
+/** Fresh memory would take a third of a summary's time, so histories of the usual size share some. */
+function workspaceFor(frames: number): Float64Array {
+  if (frames > DEFAULT_HISTORY) return new Float64Array(frames);
+  sharedWorkspace ??= new Float64Array(DEFAULT_HISTORY);
+  return sharedWorkspace.subarray(0, frames);
+}
+
 /** `add` without its checks and allocations, for the loop. */
 export let recordFrame: (stats: FrameStats, deltaNs: number, workNs: number) => void;
 
@@ -61,7 +70,8 @@ export class FrameStats {
 
   /** Goes through the whole history, so call it a few times a second rather than in every frame. */
   summary(): FrameSummary {
-    return summarize(this.#history.column(DELTA), this.#history.sum(WORK));
+    const history = this.#history;
+    return summarize(history.copyColumn(DELTA, workspaceFor(history.length)), history.sum(WORK));
   }
 
   /** Forgets every frame. */

@@ -1,3 +1,4 @@
+import { checkNumber } from '../check/arguments.ts';
 import { findHitches } from './hitches.ts';
 import { quantile, quantilePosition, select, share, sum } from './sample.ts';
 
@@ -74,4 +75,19 @@ function countAbove(values: Float64Array, limit: number): number {
   let count = 0;
   for (let at = 0; at < values.length; at++) if ((values[at] as number) > limit) count++;
   return count;
+}
+
+/** A change of frame rate, as what it did to the frame time. */
+export interface FrameRateChange {
+  /** Milliseconds saved in each frame; negative if frames got longer. */
+  readonly savedMs: number;
+  /** The change of the frame time; negative if frames got shorter. */
+  readonly timeChangePercent: number;
+}
+
+/** Compares in frame time, because FPS cannot be subtracted: 20 to 21 saves as much as 110 to 149. */
+export function compareFrameRates(beforeFps: number, afterFps: number): FrameRateChange {
+  const beforeMs = 1000 / checkNumber(beforeFps, 'beforeFps', 1e-9, 1e9);
+  const afterMs = 1000 / checkNumber(afterFps, 'afterFps', 1e-9, 1e9);
+  return { savedMs: beforeMs - afterMs, timeChangePercent: (afterMs / beforeMs - 1) * 100 };
 }

@@ -31,7 +31,11 @@ export class History {
 
   /** A copy of one column's newest `count` values, oldest first. */
   column(column: number, count: number = this.length): Float64Array {
-    const values = new Float64Array(Math.min(count, this.length));
+    return this.copyColumn(column, new Float64Array(Math.min(count, this.length)));
+  }
+
+  /** Fills `values` with one column's newest values, oldest first. There have to be enough. */
+  copyColumn(column: number, values: Float64Array): Float64Array {
     const { cells } = this;
     const columns = this.#columns;
     let cell = this.rowAt(values.length - 1) + column;

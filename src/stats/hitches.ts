@@ -5,16 +5,31 @@
 const HITCH_FACTOR = 1.5;
 /** Neighbours on each side. A slow spell of more frames than this is a new rate, and no hitch. */
 const REACH = 10;
+/** A frame and its neighbours. */
+const WINDOW = 2 * REACH + 1;
 
 /** The positions of the hitches, in order. */
 export function findHitches(frameTimes: Float64Array): number[] {
   const found: number[] = [];
-  for (let start = 0; start < frameTimes.length; start += REACH + 1) {
-    const end = Math.min(start + REACH + 1, frameTimes.length);
-    // The others of a full block are half of a frame's neighbours, which rules most frames out.
-    const limit = end - start > REACH ? least(frameTimes, start, end) * HITCH_FACTOR : 0;
-    for (let at = start; at < end; at++) {
-      if ((frameTimes[at] as number) > limit && isHitch(frameTimes, at)) found.push(at);
+  const size = Math.min(WINDOW, frameTimes.length);
+  const half = (size - 1) / 2;
+  // A frame is a hitch if over half of its neighbours are below its limit, which needs no sort.
+  // The count for the latest limit that made no hitch slides along, and clears all lower limits.
+  let clearedLimit = 0;
+  let belowCleared = 0;
+  let first = 0;
+  for (let at = 0; at < frameTimes.length; at++) {
+    if (firstNeighbour(at, frameTimes.length) > first) {
+      belowCleared += +((frameTimes[first + size] as number) < clearedLimit);
+      belowCleared -= +((frameTimes[first++] as number) < clearedLimit);
+    }
+    const limit = (frameTimes[at] as number) / HITCH_FACTOR;
+    if (limit <= clearedLimit && belowCleared <= half) continue;
+    const below = countBelow(frameTimes, first, first + size, limit);
+    if (below > half) found.push(at);
+    else {
+      clearedLimit = limit;
+      belowCleared = below;
     }
   }
   return found;
@@ -23,31 +38,19 @@ export function findHitches(frameTimes: Float64Array): number[] {
 /** The median of a frame's neighbours. Of two middle values it is the higher. */
 export function medianAround(values: Float64Array, at: number): number {
   const first = firstNeighbour(at, values.length);
-  const around = values.slice(first, first + 2 * REACH + 1);
+  const around = values.slice(first, first + WINDOW);
   // Sorting the frame itself to the front leaves it out, and moves the middle up by a half.
   around[at - first] = Number.NEGATIVE_INFINITY;
   return around.sort()[Math.ceil(around.length / 2)] ?? 0;
 }
 
-/** Counting the neighbours that are much quicker gives the median's answer without a sort. */
-function isHitch(frameTimes: Float64Array, at: number): boolean {
-  const frameTime = frameTimes[at] as number;
-  const first = firstNeighbour(at, frameTimes.length);
-  const last = Math.min(first + 2 * REACH, frameTimes.length - 1);
-  let quicker = 0;
-  for (let other = first; other <= last; other++) {
-    quicker += Number((frameTimes[other] as number) * HITCH_FACTOR < frameTime);
-  }
-  return quicker * 2 > last - first;
-}
-
 /** Near an end, the neighbours that one side lacks come from the other. */
 function firstNeighbour(at: number, frames: number): number {
-  return Math.max(Math.min(at - REACH, frames - 2 * REACH - 1), 0);
+  return Math.max(Math.min(at - REACH, frames - WINDOW), 0);
 }
 
-function least(values: Float64Array, start: number, end: number): number {
-  let found = Number.POSITIVE_INFINITY;
-  for (let at = start; at < end; at++) found = Math.min(found, values[at] as number);
-  return found;
+function countBelow(values: Float64Array, start: number, end: number, limit: number): number {
+  let count = 0;
+  for (let at = start; at < end; at++) count += +((values[at] as number) < limit);
+  return count;
 }

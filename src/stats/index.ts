@@ -1,7 +1,6 @@
 export type { ChromeTrace, TraceEvent } from './chrome-trace.ts';
-export { compareFrameRates, type FrameRateChange } from './compare-frame-rates.ts';
 export { FrameStats, type FrameStatsOptions } from './frame-stats.ts';
-export type { FrameSummary } from './frame-summary.ts';
+export { compareFrameRates, type FrameRateChange, type FrameSummary } from './frame-summary.ts';
 export {
   Profiler,
   type ProfilerOptions,

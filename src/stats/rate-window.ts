@@ -22,11 +22,15 @@ export class RateWindow {
 
   add(events: number, elapsedNs: number): void {
     this.#events += events;
-    this.#elapsedNs += elapsedNs;
-    if (this.#elapsedNs < this.#windowNs) return;
-    this.perSecond = (this.#events * 1e9) / this.#elapsedNs;
+    const totalNs = this.#elapsedNs + elapsedNs;
+    if (totalNs < this.#windowNs) {
+      // It is whole already. This keeps V8 from boxing the field, a cache miss for each loop.
+      this.#elapsedNs = Math.floor(totalNs);
+      return;
+    }
+    this.perSecond = (this.#events * 1e9) / totalNs;
     this.#earlierEvents += this.#events;
-    this.#earlierNs += this.#elapsedNs;
+    this.#earlierNs += totalNs;
     this.#events = 0;
     this.#elapsedNs = 0;
   }

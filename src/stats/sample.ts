@@ -20,25 +20,43 @@ export function quantile(sorted: ArrayLike<number>, perMille: number): number {
  * it and none smaller after it.
  */
 export function select(values: Float64Array, position: number): void {
-  let low = 0;
-  let high = values.length - 1;
-  while (low < high) {
+  let start = 0;
+  let end = values.length;
+  while (end - start > 1) {
     // At random, so that no pattern of frames takes quadratic time.
-    const pivot = values[low + Math.floor(Math.random() * (high - low + 1))] as number;
-    let left = low;
-    let right = high;
-    while (left <= right) {
-      while ((values[left] as number) < pivot) left++;
-      while ((values[right] as number) > pivot) right--;
-      if (left > right) break;
-      const moved = values[left] as number;
-      values[left++] = values[right] as number;
-      values[right--] = moved;
+    const pivot = values[start + Math.floor(Math.random() * (end - start))] as number;
+    const split = moveToFront(values, start, end, pivot);
+    if (position < split) end = split;
+    else if (split > start) start = split;
+    else {
+      // The pivot is the least, and many may be equal to it.
+      start = moveEqualToFront(values, start, end, pivot);
+      if (position < start) return;
     }
-    if (position <= right) high = right;
-    else if (position >= left) low = left;
-    else return;
   }
+}
+
+/** Moves the values below `limit` to the front of a range, and returns where they end. */
+function moveToFront(values: Float64Array, start: number, end: number, limit: number): number {
+  let split = start;
+  // With no branch, since the processor would guess half of them wrong.
+  for (let at = start; at < end; at++) {
+    const value = values[at] as number;
+    values[at] = values[split] as number;
+    values[split] = value;
+    split += +(value < limit);
+  }
+  return split;
+}
+
+function moveEqualToFront(values: Float64Array, start: number, end: number, least: number): number {
+  let split = start;
+  for (let at = start; at < end; at++) {
+    if (values[at] !== least) continue;
+    values[at] = values[split] as number;
+    values[split++] = least;
+  }
+  return split;
 }
 
 /** 0 instead of NaN or Infinity, so that a readout never shows those. */

@@ -19,9 +19,8 @@ const anyFrames = fc.oneof(
 
 it('gives the same figures as a sort of the whole history', () => {
   const property = fc.property(anyFrames, fc.integer({ min: 1, max: 1500 }), (all, history) => {
-    const kept = Float64Array.from(all.slice(-history));
-    const workNs = kept.map((frameNs) => frameNs >> 2);
-    expect(summaryOf(all, history)).toMatchObject(summarizeBySorting(kept, workNs));
+    const kept = all.slice(-history).flatMap((frameNs) => [frameNs, frameNs >> 2]);
+    expect(summaryOf(all, history)).toMatchObject(summarizeBySorting(Float64Array.from(kept)));
   });
   fc.assert(property, { numRuns: 200 });
 });
