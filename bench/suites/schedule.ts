@@ -12,7 +12,9 @@ export async function schedule(): Promise<void> {
       'at most',
       most,
     );
-  compare('snapshot and restore', 'structuredClone', 1);
+  for (const kind of ['cooldowns', 'mixed']) {
+    compare(`snapshot and restore, ${kind}`, `structuredClone, ${kind}`, 1);
+  }
   // The logarithm doubles, where a linear cost would grow a thousandfold. The rest is cache misses.
   compare('1,000,000 keys', '1,000 keys', 10);
   compare('one key of 1,000,000', 'one key of 1,000', 3);

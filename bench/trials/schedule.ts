@@ -20,32 +20,34 @@ function cancelAndSet(count: number, spread: number): (calls: number) => void {
   };
 }
 
-function saving(): Contenders {
+/** A `mixed` schedule has data and repeats. Plain cooldowns are the cheapest to clone. */
+function saving(kind: 'cooldowns' | 'mixed'): Contenders {
   const loop = new GameLoop({ clock: new ManualClock() });
   const schedule = new Schedule({ clock: loop.gameClock });
   for (const [index, span] of SPANS.slice(0, 100).entries()) {
     const data = index % 2 === 0 ? { target: index, spell: 'fireball' } : undefined;
-    if (index % 5 === 0) schedule.every(`key ${index}`, index % 10 === 0 ? span : hz(7), data);
+    if (kind === 'cooldowns') schedule.after(`key ${index}`, span);
+    else if (index % 5 === 0) schedule.every(`key ${index}`, index % 10 === 0 ? span : hz(7), data);
     else schedule.after(`key ${index}`, span, data);
   }
   loop.step(30);
   const state = { loop: loop.snapshot(), schedule: schedule.snapshot() };
   return {
-    'snapshot and restore'(calls: number): void {
+    [`snapshot and restore, ${kind}`](calls: number): void {
       for (let call = 0; call < calls; call++) {
         const saved = { loop: loop.snapshot(), schedule: schedule.snapshot() };
         loop.restore(saved.loop);
         schedule.restore(saved.schedule);
       }
     },
-    structuredClone(calls: number): void {
+    [`structuredClone, ${kind}`](calls: number): void {
       for (let call = 0; call < calls; call++) structuredClone(state);
     },
   };
 }
 
 finishTrial({
-  ...race(saving(), 100, 40),
+  ...race({ ...saving('cooldowns'), ...saving('mixed') }, 100, 40),
   ...race(
     {
       '1,000 keys': cancelAndSet(1000, 1000),

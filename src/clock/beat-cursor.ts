@@ -50,6 +50,12 @@ export class BeatCursor {
     this.#lookAhead(this.#nextRounding);
   }
 
+  /** Moves every beat by the same span. */
+  shift(ticks: bigint): void {
+    this.ticks += ticks;
+    this.nextTicks += ticks;
+  }
+
   skip(count: bigint): void {
     const ticks = this.timeAhead(count);
     const gained = (ticks - this.ticks) * this.cadence.beats - count * this.cadence.ticks;

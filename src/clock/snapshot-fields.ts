@@ -11,6 +11,8 @@ export type Phase = readonly [ticks: string, beats: string, rounding: string];
 
 // No number has as many digits as these allow, so only damage is refused.
 const INTEGER = /^-?\d{1,400}$/;
+const DIGITS = [0n, 1n, 2n, 3n, 4n, 5n, 6n, 7n, 8n, 9n];
+const CODE_OF_ZERO = 48;
 const REMAINDER = /^0(\.\d{1,400})?$/;
 
 export function checkVersion(state: { readonly version: 1 }): void {
@@ -26,7 +28,7 @@ export function readTicks(
   least: bigint = 0n,
   most: bigint = MAX_TICKS,
 ): bigint {
-  const ticks = BigInt(readText(value, name, INTEGER, 'a tick count in a string'));
+  const ticks = readInteger(value, name, 'a tick count in a string');
   if (ticks >= least && ticks <= most) return ticks;
   throw outOfRange(`snapshot.${name}`, `from ${least} to ${most}`, value);
 }
@@ -56,8 +58,9 @@ export function phaseOf({ cadence, rounding }: BeatCursor): Phase {
 export function readPhase(value: unknown, name: string, beatTicks: bigint): BeatCursor {
   const expected = '[ticks, beats, rounding] in strings, for a period of at least 1 µs';
   const parts = readList(value, name, 3);
-  const read = (index: number): bigint => BigInt(readText(parts[index], name, INTEGER, expected));
-  const [ticks, beats, rounding] = [read(0), read(1), read(2)];
+  const ticks = readInteger(parts[0], name, expected);
+  const beats = readInteger(parts[1], name, expected);
+  const rounding = readInteger(parts[2], name, expected);
   if (beats > 0n && ticks >= beats * SHORTEST_BEAT_TICKS && ticks <= beats * MAX_TICKS) {
     const cadence = new Cadence(ticks, beats);
     if (rounding >= 0n && rounding < cadence.beats) {
@@ -65,6 +68,23 @@ export function readPhase(value: unknown, name: string, beatTicks: bigint): Beat
     }
   }
   throw outOfRange(`snapshot.${name}`, expected, parts.join());
+}
+
+function readInteger(value: unknown, name: string, expected: string): bigint {
+  const short = typeof value === 'string' ? parseShort(value) : undefined;
+  return short ?? BigInt(readText(value, name, INTEGER, expected));
+}
+
+/** Up to 18 digits, in a fraction of the time of a pattern and `BigInt()`. Rollback reads many. */
+function parseShort(text: string): bigint | undefined {
+  if (text.length === 0 || text.length > 18) return undefined;
+  let integer = 0n;
+  for (let index = 0; index < text.length; index++) {
+    const digit = DIGITS[text.charCodeAt(index) - CODE_OF_ZERO];
+    if (digit === undefined) return undefined;
+    integer = BigInt.asIntN(64, integer * 10n + digit);
+  }
+  return integer;
 }
 
 function readText(value: unknown, name: string, form: RegExp, expected: string): string {

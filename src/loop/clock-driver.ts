@@ -6,6 +6,7 @@ import {
   type RecurringWakeup,
   recurringWakeupOn,
 } from '../clock/features.ts';
+import { greater } from '../time/bigint-maths.ts';
 import type { Cadence } from '../time/cadence.ts';
 import { MAX_TICKS, saturatedTimeOf } from '../time/game-time.ts';
 import { toNumber } from '../time/to-number.ts';
@@ -107,9 +108,11 @@ export class ClockDriver implements Driver {
     const stepDue = followed.clockTicksOf(stepTicks);
     if (stepDue === undefined || stepDue > MAX_TICKS) return frameTicks + period;
     // A frame just before the step's would be wasted.
-    const patience = period + period / 2n;
+    const longestWait = period + period / 2n;
     if (followed.clock === clock) {
-      return stepDue - frameTicks <= patience ? stepDue : frameTicks + period;
+      return stepDue - frameTicks <= longestWait
+        ? greater(stepDue, frameTicks)
+        : frameTicks + period;
     }
     this.#stepDueTicks = saturatedTimeOf(stepDue).ticks;
     this.#stepWakeup = recurringWakeupOn(
@@ -118,8 +121,8 @@ export class ClockDriver implements Driver {
       settings.precision,
     );
     this.#stepWakeup.set(this.#stepDueTicks);
-    const near = !timeline.stoodStill && stepDue - followed.readClock() <= patience;
-    return frameTicks + (near ? patience : period);
+    const near = !timeline.stoodStill && stepDue - followed.readClock() <= longestWait;
+    return frameTicks + (near ? longestWait : period);
   }
 
   #wakeAt(plannedTicks: bigint, precision: Precision): void {

@@ -3,11 +3,12 @@ import { featuresOf } from '../clock/features.ts';
 import { watchAbort } from '../wait/abort.ts';
 import { ClockDriver } from './clock-driver.ts';
 import type { Frame } from './frame.ts';
-import { callbackOf, type FramePlan, type FrameRunner } from './frame-runner.ts';
+import type { FramePlan, FrameRunner } from './frame-runner.ts';
 import type { GameLoopOptions } from './options.ts';
 import type { FrameScreen } from './screen.ts';
 import { ScreenDriver } from './screen-driver.ts';
-import type { SettingOptions } from './settings.ts';
+import type { SettingOptions, Settings } from './settings.ts';
+import { callbackOf } from './step-runner.ts';
 
 /** Decides when frames run. It serves one screen, or none, until it is cancelled. */
 export interface Driver extends FramePlan {
@@ -39,6 +40,7 @@ export class Engine {
 
   start(): void {
     if (this.running || this.#signal?.aborted) return;
+    this.#checkClocksOpen(this.runner.settings);
     this.running = true;
     this.runner.restart();
     this.#watchSignals();
@@ -68,8 +70,11 @@ export class Engine {
     const { runner, running } = this;
     const settings = runner.settings.with(change, runner.clock);
     const refollows = running && 'follow' in change;
-    // A clock that is not ready throws here, before anything has changed.
-    if (refollows) settings.followed?.readClock();
+    if (refollows) {
+      this.#checkClocksOpen(settings);
+      // A clock that is not ready throws here, before anything has changed.
+      settings.followed?.readClock();
+    }
     runner.configure(settings, running);
     if (refollows) this.#watchSignals();
     this.plan();
@@ -144,6 +149,15 @@ export class Engine {
       // In Chromium, a worker's own workers have a requestAnimationFrame that throws.
       if (screen === null || screen !== this.#defaultScreen) throw error;
       this.change({ screen: null });
+    }
+  }
+
+  #checkClocksOpen({ followed }: Settings): void {
+    if (featuresOf(this.runner.clock).closed?.aborted) {
+      throw new Error('this clock is closed: make a new loop on one that is open');
+    }
+    if (followed && featuresOf(followed.clock).closed?.aborted) {
+      throw new Error('follow.clock is closed: set follow to a clock that is open, or to null');
     }
   }
 

@@ -1,8 +1,5 @@
-import { checkFunction, isThenable } from '../check/arguments.ts';
-import { BeatCursor } from '../clock/beat-cursor.ts';
 import type { Clock } from '../clock/clock.ts';
 import { type ClockFeatures, clockOrDefault, featuresOf } from '../clock/features.ts';
-import { VirtualClock } from '../clock/virtual-clock.ts';
 import { FrameStats, recordFrame } from '../stats/frame-stats.ts';
 import { RateWindow } from '../stats/rate-window.ts';
 import { greater, lesser } from '../time/bigint-maths.ts';
@@ -14,22 +11,11 @@ import type { GameLoopOptions } from './options.ts';
 import { RefreshMeter } from './refresh-meter.ts';
 import { countVisibilityChanges } from './screen.ts';
 import { MOST_STEPS, type Settings, settingsOf } from './settings.ts';
-import type { LoopState } from './snapshot.ts';
-import { checkFollowedTicks, Timeline, tooManySteps } from './timeline.ts';
+import { type Callback, callbackOf, StepRunner } from './step-runner.ts';
+import { checkFollowedTicks } from './timeline.ts';
 
 /** `fixedFps` is measured over as long as `stats.fps`, so that the two can be shown together. */
 const RATE_WINDOW_NS = 1e9;
-
-type CallbackName =
-  | 'onSeek'
-  | 'onOverrun'
-  | 'beginFrame'
-  | 'fixedUpdate'
-  | 'update'
-  | 'render'
-  | 'onFrameEnd'
-  | 'onError';
-export type Callback = (argument?: unknown) => unknown;
 
 /** A frame in plain numbers. The same object is filled in again for each frame. */
 export class FrameReport {
@@ -56,62 +42,39 @@ export interface FramePlan {
   lateNs(startTicks: bigint): number;
 }
 
-/** Runs one frame at a time: reads the clocks, calls back in order, and measures. */
-export class FrameRunner {
-  /** Whether callbacks are being run. */
-  busy: boolean = false;
+/** Puts a frame around the steps: reads the clocks before them, and renders and measures after. */
+export class FrameRunner extends StepRunner {
   /** When the latest frame began, on the clock. */
   frameTicks: bigint = 0n;
-  settings: Settings;
-  timeline: Timeline;
   readonly clock: Clock;
-  readonly gameClock: VirtualClock = new VirtualClock();
   readonly stats: FrameStats = new FrameStats();
   readonly stepRate: RateWindow = new RateWindow(RATE_WINDOW_NS);
   readonly #features: ClockFeatures;
-  /** The callbacks' `this`. */
-  readonly #options: GameLoopOptions;
-  readonly #beginFrame: Callback | undefined;
-  readonly #fixedUpdate: Callback | undefined;
   readonly #update: Callback | undefined;
   readonly #render: Callback | undefined;
   readonly #onFrameEnd: Callback | undefined;
-  #interrupted: boolean = false;
   #first: boolean = true;
   /** The timestamp that a host or a screen gave the latest frame. It may have another zero. */
   #stampTicks: bigint | undefined;
   /** The settings with the longest frame period that were in force since the latest frame. */
   #slowest: Settings | undefined;
-  // These three are made at their first use, since each would be a cache miss in every frame.
-  #unscaledClock: VirtualClock | undefined;
+  // These two are made at their first use, since each would be a cache miss in every frame.
   #meter: RefreshMeter | undefined;
   #report: FrameReport | undefined;
   #listeners: readonly FrameListener[] = [];
   #visibilityChanges: number = 0;
   /** Whether a frame has taken its time from the followed clock yet. */
   #joined: boolean = false;
-  readonly #onSeek: Callback | undefined;
-  readonly #onOverrun: Callback | undefined;
 
   constructor(options: GameLoopOptions) {
-    this.clock = clockOrDefault(options.clock);
+    const clock = clockOrDefault(options.clock);
+    super(options, settingsOf(options, clock));
+    this.clock = clock;
     this.#features = featuresOf(this.clock);
-    this.#options = options;
-    this.#onSeek = callbackOf(options, 'onSeek');
-    this.#onOverrun = callbackOf(options, 'onOverrun');
-    this.#beginFrame = callbackOf(options, 'beginFrame');
-    this.#fixedUpdate = callbackOf(options, 'fixedUpdate');
     this.#update = callbackOf(options, 'update');
     this.#render = callbackOf(options, 'render');
     this.#onFrameEnd = callbackOf(options, 'onFrameEnd');
     if (this.#onFrameEnd !== undefined) this.#report = new FrameReport();
-    this.settings = settingsOf(options, this.clock);
-    this.timeline = new Timeline(new BeatCursor(this.settings.step, 0n));
-  }
-
-  get unscaledClock(): VirtualClock {
-    this.#unscaledClock ??= new VirtualClock(this.timeline.unscaledTicks);
-    return this.#unscaledClock;
   }
 
   get meter(): RefreshMeter {
@@ -122,15 +85,6 @@ export class FrameRunner {
   /** The screen's period, or 0 if that is not known. */
   get refreshNs(): number {
     return this.#meter?.periodNs ?? 0;
-  }
-
-  get state(): LoopState {
-    return { timeline: this.timeline, gameClockTicks: this.gameClock.ticks };
-  }
-  set state({ timeline, gameClockTicks }: LoopState) {
-    this.timeline = timeline;
-    this.gameClock.setTo(gameClockTicks);
-    this.#unscaledClock?.setTo(timeline.unscaledTicks);
   }
 
   readClock(): bigint {
@@ -160,37 +114,6 @@ export class FrameRunner {
   /** The next frame has a delta of zero. */
   restart(): void {
     this.#first = true;
-  }
-
-  /** Ends the frame in progress where it is. */
-  interrupt(): void {
-    this.#interrupted = true;
-    this.gameClock.halt();
-    this.#unscaledClock?.halt();
-  }
-
-  seek(stepIndex: number): void {
-    this.timeline.seek(this.settings.step, stepIndex);
-    this.gameClock.setTo(this.timeline.gameTicks);
-  }
-
-  /** Steps outside a frame. It leaves `busy` set if a callback threw, as `runFrame` does. */
-  runSteps(count: number): void {
-    const { timeline, gameClock } = this;
-    timeline.beginSteps(this.settings.step, count);
-    this.busy = true;
-    this.#interrupted = false;
-    for (let done = 0; done < count && !this.#interrupted; done++) {
-      const { gameTicks, steps } = timeline;
-      if (gameTicks < steps.nextTicks) timeline.gameTicks = steps.nextTicks;
-      gameClock.beginFrame();
-      try {
-        this.#runStep();
-      } finally {
-        timeline.gameTicks = greater(gameTicks, gameClock.ticks);
-      }
-    }
-    this.busy = false;
   }
 
   /**
@@ -223,14 +146,12 @@ export class FrameRunner {
     const measures = settings.screen === null ? settings.smoothing === 'vsync' : plan === undefined;
     if (measures && real !== undefined) this.meter.add(toNumber(real));
 
-    this.busy = true;
-    this.#interrupted = false;
-    this.#simulate(seek, settings);
+    this.simulate(seek, settings);
     let frame: Frame | undefined;
     if (plan === undefined || this.#update !== undefined || this.#render !== undefined) {
       frame = timeline.toFrame();
-      this.#call(this.#update, 'update', frame);
-      this.#call(this.#render, 'render', frame);
+      this.call(this.#update, 'update', frame);
+      this.call(this.#render, 'render', frame);
     }
     this.#measure(real, settings, report, timeline.droppedSteps - droppedSteps);
     this.busy = false;
@@ -253,7 +174,7 @@ export class FrameRunner {
     const follows = followed !== undefined && !settings.paused;
     const followedTicks = follows ? checkFollowedTicks(followed.readGameTicks()) : 0n;
     if (real !== undefined) {
-      timeline.checkFrame(real, maxDelta, settings, this.#fixedUpdate !== undefined);
+      timeline.checkFrame(real, maxDelta, settings, this.fixedUpdate !== undefined);
     }
     timeline.passRealTime(real, maxDelta, settings, this.#meter?.evenPeriodNs ?? 0);
     this.#slowest = undefined;
@@ -289,60 +210,6 @@ export class FrameRunner {
     return a.twoFramesTicks(this.refreshNs) > b.twoFramesTicks(this.refreshNs);
   }
 
-  #simulate(seek: Seek | undefined, settings: Settings): void {
-    const { timeline, gameClock } = this;
-    this.#unscaledClock?.setTo(timeline.unscaledTicks);
-    gameClock.beginFrame();
-    try {
-      if (seek !== undefined) this.#call(this.#onSeek, 'onSeek', seek);
-      if (timeline.overrunTicks > 0n) {
-        this.#call(this.#onOverrun, 'onOverrun', saturatedTimeOf(timeline.overrunTicks));
-      }
-      this.#call(this.#beginFrame, 'beginFrame');
-      this.#runDueSteps();
-      if (!this.#interrupted) gameClock.advanceTo(timeline.gameTicks);
-    } catch (error) {
-      this.interrupt();
-      throw error;
-    } finally {
-      if (this.#interrupted) this.#cutShort(settings);
-    }
-    if (this.#unscaledClock === undefined || this.#interrupted) return;
-    this.#unscaledClock.beginFrame();
-    this.#unscaledClock.jumpTo(timeline.unscaledTicks);
-  }
-
-  #runDueSteps(): void {
-    const { timeline, gameClock } = this;
-    for (let count = 0; !this.#interrupted && timeline.stepDue; count++) {
-      if (this.#fixedUpdate === undefined) {
-        const wakeTicks = gameClock.nextDue(timeline.gameTicks);
-        timeline.passSteps(wakeTicks === undefined ? timeline.gameTicks : wakeTicks - 1n);
-        if (!timeline.stepDue) return;
-        // Such a frame was let through, on the chance that few of its steps would wake anything.
-        if (count === MOST_STEPS) throw tooManySteps();
-      }
-      this.#runStep();
-    }
-  }
-
-  #runStep(): void {
-    const { timeline } = this;
-    this.gameClock.advanceTo(timeline.steps.nextTicks);
-    if (!this.#interrupted) this.#call(this.#fixedUpdate, 'fixedUpdate', timeline.takeStep());
-  }
-
-  /** Game time passes no wait that has not run, so each still sees its own time. */
-  #cutShort({ followed }: Settings): void {
-    const { timeline, gameClock } = this;
-    const { gameTicks } = timeline;
-    const latest = gameClock.halted ? gameClock.ticks : (gameClock.nextDue(gameTicks) ?? gameTicks);
-    const dropped = timeline.cutShort(gameClock.ticks, latest);
-    // A loop that follows finds them due again in its next frame.
-    if (followed === undefined) timeline.droppedSteps += dropped;
-    gameClock.setTo(timeline.gameTicks);
-  }
-
   #measure(
     real: bigint | undefined,
     settings: Settings,
@@ -355,7 +222,7 @@ export class FrameRunner {
     const hidden = settings.screen !== null && this.#visibilityChanged();
     if (real !== undefined && !hidden) {
       recordFrame(this.stats, realNs, workNs);
-      if (!this.#interrupted) this.stepRate.add(steps, realNs);
+      if (!this.interrupted) this.stepRate.add(steps, realNs);
     }
     if (report === undefined) return;
     report.index = this.timeline.frameIndex;
@@ -368,7 +235,7 @@ export class FrameRunner {
     report.hidden = hidden;
     for (const listener of this.#listeners) listener(report);
     if (this.#onFrameEnd === undefined) return;
-    this.#call(this.#onFrameEnd, 'onFrameEnd', frameEndOf(report, real ?? 0n));
+    this.call(this.#onFrameEnd, 'onFrameEnd', frameEndOf(report, real ?? 0n));
   }
 
   /** 0 if a callback has closed the clock, which then refuses to be read. */
@@ -386,14 +253,6 @@ export class FrameRunner {
     this.#visibilityChanges = countVisibilityChanges();
     return this.#visibilityChanges !== before;
   }
-
-  #call(callback: Callback | undefined, name: CallbackName, argument?: unknown): void {
-    if (callback === undefined || this.#interrupted) return;
-    if (!isThenable(callback.call(this.#options, argument))) return;
-    throw new TypeError(
-      `${name} must not return a promise: to await frames, call frame() in a loop of your own`,
-    );
-  }
 }
 
 function frameEndOf(report: FrameReport, realTicks: bigint): FrameEnd {
@@ -406,10 +265,4 @@ function frameEndOf(report: FrameReport, realTicks: bigint): FrameEnd {
     late: Number.isNaN(lateNs) ? null : saturatedTimeOf(BigInt(lateNs)),
     droppedSteps,
   };
-}
-
-export function callbackOf(options: GameLoopOptions, name: CallbackName): Callback | undefined {
-  const callback = options[name] as Callback | undefined;
-  if (callback !== undefined) checkFunction(callback, name);
-  return callback;
 }

@@ -1,23 +1,25 @@
-import {
-  checkFunction,
-  checkInteger,
-  checkOptions,
-  outOfRange,
-  wrongType,
-} from '../check/arguments.ts';
+import { checkFunction, checkOptions, outOfRange, wrongType } from '../check/arguments.ts';
 import { BeatCursor, SHORTEST_BEAT_TICKS } from '../clock/beat-cursor.ts';
 import type { Clock, Wakeup } from '../clock/clock.ts';
 import { clockOrDefault } from '../clock/features.ts';
-import { checkVersion, phaseOf, readList, readPhase, readTicks } from '../clock/snapshot-fields.ts';
+import {
+  checkVersion,
+  phaseOf,
+  readCount,
+  readList,
+  readPhase,
+  readTicks,
+} from '../clock/snapshot-fields.ts';
 import { greater } from '../time/bigint-maths.ts';
 import { type GameTime, MAX_TICKS, saturatedTimeOf, ticksOf } from '../time/game-time.ts';
 import { cadenceOf, type Period } from '../time/rate.ts';
 import { frozenJson } from './json-data.ts';
 
-/** About a gigabyte, and half a gigabyte more for a snapshot. */
+/** At about 500 bytes each, more would strain V8's default heap. */
 const MOST_KEYS = 2_000_000;
 /** A clock may move from one end of its range to the other while an event is pending. */
 const MOST_LEFT_TICKS = 0x2_0000_0000_0000_0000n;
+const LEAST_LEFT_TICKS = -0x2_0000_0000_0000_0000n;
 
 /** An event that has fallen due. It never changes, so it can be kept. */
 export interface ScheduleEvent<Data = unknown> {
@@ -281,29 +283,38 @@ function writeEvent(
 
 function readEntries(state: ScheduleSnapshot, nowTicks: bigint): Map<string, Entry> {
   checkVersion(state);
+  const events = readList(state.events, 'events', MOST_KEYS) as SavedEvent[];
   const entries = new Map<string, Entry>();
-  for (const event of readList(state.events, 'events', MOST_KEYS)) {
-    const name = `events[${entries.size}]`;
-    const entry = readEvent(event as SavedEvent, name, nowTicks);
-    if (entries.has(entry.key)) throw outOfRange(`snapshot.${name}.key`, 'unique', entry.key);
-    entries.set(entry.key, entry);
+  let index = 0;
+  try {
+    for (; index < events.length; index++) {
+      const entry = readEvent(events[index], nowTicks);
+      if (entries.set(entry.key, entry).size === index) {
+        throw outOfRange('snapshot.events[].key', 'unique', entry.key);
+      }
+    }
+  } catch (error) {
+    // Only now, since making each field's name beforehand would slow every restore.
+    if (error instanceof Error) error.message = error.message.replace('[]', `[${index}]`);
+    throw error;
   }
   return entries;
 }
 
-function readEvent(event: SavedEvent, name: string, nowTicks: bigint): Entry {
-  if (typeof event !== 'object' || event === null)
-    throw wrongType(`snapshot.${name}`, 'an object', event);
-  const key = checkKey(event.key, `snapshot.${name}.key`);
-  const data = copyData(event.data, `snapshot.${name}.data`);
-  const dueTicks =
-    nowTicks + readTicks(event.left, `${name}.left`, -MOST_LEFT_TICKS, MOST_LEFT_TICKS);
-  if (event.period === undefined && event.count === undefined) {
-    return new Entry(key, data, dueTicks - readTicks(event.span, `${name}.span`), dueTicks);
+function readEvent(event: SavedEvent | undefined, nowTicks: bigint): Entry {
+  if (typeof event !== 'object' || event === null) {
+    throw wrongType('snapshot.events[]', 'an object', event);
   }
-  const { cadence, rounding, nextTicks: length } = readPhase(event.period, `${name}.period`, 0n);
-  const beats = new BeatCursor(cadence, dueTicks - length, rounding);
+  const key = checkKey(event.key, 'snapshot.events[].key');
+  const data = copyData(event.data, 'snapshot.events[].data');
+  const dueTicks =
+    nowTicks + readTicks(event.left, 'events[].left', LEAST_LEFT_TICKS, MOST_LEFT_TICKS);
+  if (event.period === undefined && event.count === undefined) {
+    return new Entry(key, data, dueTicks - readTicks(event.span, 'events[].span'), dueTicks);
+  }
+  const beats = readPhase(event.period, 'events[].period', 0n);
+  beats.shift(dueTicks - beats.nextTicks);
   const entry = new Entry(key, data, beats.ticks, dueTicks, beats);
-  entry.count = checkInteger(event.count, `snapshot.${name}.count`, 0, Number.MAX_SAFE_INTEGER);
+  entry.count = readCount(event.count, 'events[].count', Number.MAX_SAFE_INTEGER);
   return entry;
 }

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { declareFeatures } from '../../../src/clock/features.ts';
 import { GameTime, hz, ManualClock, ms, Schedule, seconds, Timer } from '../../../src/index.ts';
 import { FakeScreen } from './fake-screen.ts';
 import { CountingClock, rig, ticks } from './rig.ts';
@@ -261,4 +262,18 @@ it('refuses a bad follow, and a clock that is not ready, and stays as it was', (
   }
   expect(loop.follow).toEqual({ clock, origin: ms(0), from: ms(0), scale: 1 });
   expect(loop.running).toBe(true);
+});
+
+it('refuses a closed clock before it changes or runs anything', () => {
+  const closed = new ManualClock();
+  declareFeatures(closed, { closed: AbortSignal.abort() });
+  const { loop, leader } = following();
+  loop.start();
+  expect(() => Object.assign(loop, { follow: { clock: closed } })).toThrow('clock is closed');
+  expect([loop.follow.clock === leader, loop.running]).toEqual([true, true]);
+  for (const options of [{ clock: closed }, { follow: { clock: closed } }]) {
+    const { loop } = rig(options);
+    expect(() => loop.start()).toThrow('clock is closed');
+    expect([loop.frameIndex, loop.running]).toEqual([0, false]);
+  }
 });

@@ -188,6 +188,18 @@ it('refuses bad options and periods', () => {
   expect(() => new Schedule({ clock }).after('a', ms(1))).toThrow(/now\(\).*got 5/);
 });
 
+it('keeps times exact through a snapshot, however many digits they have', () => {
+  fc.assert(
+    fc.property(fc.bigInt(0n, 2n ** 63n - 1n), fc.bigInt(0n, 62n), (bits, shift) => {
+      const { schedule } = rig();
+      const span = GameTime.fromTicks(bits >> shift);
+      schedule.after('a', span);
+      schedule.restore(schedule.snapshot());
+      expect(schedule.remaining('a')).toEqual(span);
+    }),
+  );
+});
+
 const stored = JSON.parse(
   readFileSync(new URL('../../fixtures/schedule-snapshot-v1.json', import.meta.url), 'utf8'),
 );
