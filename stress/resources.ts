@@ -13,6 +13,8 @@ export function countHandles(): Handles {
 }
 
 export function liveHeapMb(): number {
+  // Twice, because the memory of the typed arrays that one collection frees is counted until the next.
+  globalThis.gc?.();
   globalThis.gc?.();
   const { heapUsed, external } = process.memoryUsage();
   return (heapUsed + external) / 1e6;

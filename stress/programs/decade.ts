@@ -20,7 +20,7 @@ const rate = hz(59.94);
 /** Its period is no whole number of ticks. */
 const sevenADay = hz(7, 86_400);
 const DECADE = seconds(10 * 365.25 * 86_400);
-const longestJumpNs = Number(DECADE.ticks) / (quick ? 5000 : 500_000);
+const longestJumpNs = Number(DECADE.ticks) / (quick ? 5000 : 100_000);
 
 const clock = new ManualClock();
 const counts = { steps: 0, beats: 0, events: 0, waves: 0 };

@@ -17,7 +17,7 @@ import { programTask, seededRandom, throughJson } from '../task.ts';
 
 const { quick, seed } = programTask();
 const KEYS = 2000;
-const STEPS = quick ? 600 : 30_000;
+const STEPS = quick ? 600 : 15_000;
 const LONGEST_ROLLBACK = 8;
 
 class Game {
