@@ -128,8 +128,9 @@ runCheck(async () => {
   for (const ticker of [watcher, raiser]) ticker.stop();
   for (const endRoom of rooms) endRoom();
   // It follows this very clock, so its offset is its error.
-  const { offsetMs, errorBoundMs } = remote.status();
-  assert(Math.abs(offsetMs ?? Infinity) <= (errorBoundMs ?? 0), 'the error passed its bound');
+  const status = remote.status();
+  const withinBound = Math.abs(status.offsetMs ?? Infinity) <= (status.errorBoundMs ?? 0);
+  assert(withinBound, `the error passed its bound: ${JSON.stringify(status)}`);
   port1.close();
 
   const { source, waker, reason } = diagnostics();
