@@ -167,8 +167,8 @@ it('leaves a wake-up that is due where it is when a setting is written', () => {
   const { clock, loop, frames } = rig({ clock: new CountingClock(), fixedStep: ms(10) });
   let writes = 0;
   const write = () => {
-    loop.precision = ++writes % 2 ? 'eco' : 'exact';
     if (frames.length < 2 && writes < 100) clock.wakeAt(ms(10), write);
+    loop.precision = ++writes % 2 ? 'eco' : 'exact';
   };
   clock.wakeAt(ms(10), write);
   loop.start();
