@@ -29,7 +29,10 @@ beforeAll(async () => {
 function jest(projects) {
   write('jest.config.json', JSON.stringify({ projects }));
   const program = join(jestModules, 'jest/bin/jest.js');
-  return succeed([process.execPath, program, '--detectOpenHandles', '--json'], { cwd });
+  // Fake timers can stop Jest's own time limits too, and a hung run must not outlive the test.
+  return succeed(['timeout', '110', process.execPath, program, '--detectOpenHandles', '--json'], {
+    cwd,
+  });
 }
 
 it('works under Jest, in both environments, whenever fake timers come on', async () => {
