@@ -13,6 +13,8 @@ function summaryOf(framesNs, history = undefined) {
 
 const repeat = (count, ...values) => Array(count).fill(values).flat();
 const [AT_60, AT_30] = [16_666_667, 33_333_333];
+/** Shrinking a failure of a thousand frames takes a quarter of an hour. */
+const NO_SHRINKING = { endOnFailure: true };
 const anyFrames = fc.oneof(
   ...[3, 40, 1e9].map((max) => fc.array(fc.nat({ max }), { maxLength: 1200, size: 'max' })),
 );
@@ -22,7 +24,7 @@ it('gives the same figures as a sort of the whole history', () => {
     const kept = all.slice(-history).flatMap((frameNs) => [frameNs, frameNs >> 2]);
     expect(summaryOf(all, history)).toMatchObject(summarizeBySorting(Float64Array.from(kept)));
   });
-  fc.assert(property, { numRuns: 200 });
+  fc.assert(property, { numRuns: 200, ...NO_SHRINKING });
 });
 
 describe('hitches', () => {
@@ -59,6 +61,6 @@ describe('hitches', () => {
         expected.map((at) => medians[at]),
       );
     });
-    fc.assert(property, { numRuns: 50 });
+    fc.assert(property, { numRuns: 50, ...NO_SHRINKING });
   });
 });
