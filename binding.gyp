@@ -6,7 +6,6 @@
         "native/addon.cc",
         "native/bindings/bind_alarm.cc",
         "native/bindings/bind_source.cc",
-        "native/bindings/reader.cc",
         "native/bindings/thread_alarm.cc",
         "native/cpu_source.cc",
         "native/priority_holds.cc",
@@ -39,7 +38,6 @@
             "native/linux/cores.cc",
             "native/linux/priority.cc",
             "native/linux/sources.cc",
-            "native/linux/synced_source.cc",
             "native/linux/timer.cc"
           ]
         }],

@@ -7,8 +7,7 @@
 #include <utility>
 
 #include "bindings/arguments.h"
-#include "bindings/bind_alarm.h"
-#include "bindings/bind_source.h"
+#include "bindings/bindings.h"
 #include "bindings/closable.h"
 #include "cpu_source.h"
 #include "os_timer.h"

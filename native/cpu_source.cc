@@ -49,20 +49,20 @@ Outcome<Source> OpenCpuSource() {
 }
 
 std::optional<CounterSample> SampleOnCore(int core) {
-  struct Visit {
+  struct Request {
     int core;
     std::optional<CounterSample> sample;
-  } visit{core, std::nullopt};
+  } request{core, std::nullopt};
   // A thread of its own, so that the caller's affinity is never touched.
   StartThread(
       [](void* argument) {
-        auto* visit = static_cast<Visit*>(argument);
+        auto* asked = static_cast<Request*>(argument);
         UnsteeredClocks clocks;
-        if (PinThisThread(visit->core)) visit->sample = TakeTightSample(clocks);
+        if (PinThisThread(asked->core)) asked->sample = TakeTightSample(clocks);
       },
-      &visit)
+      &request)
       .value.reset();
-  return visit.sample;
+  return request.sample;
 }
 
 }  // namespace tickwright

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <string>
 
+#include "non_copyable.h"
 #include "outcome.h"
-#include "pinned.h"
 
 namespace tickwright {
 
@@ -15,7 +15,7 @@ struct TimerStatus {
 };
 
 // The OS's most punctual one-shot timer. One thread may arm it while another waits on it.
-class OsTimer : Pinned {
+class OsTimer : NonCopyable {
  public:
   virtual ~OsTimer() = default;
 

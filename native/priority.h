@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "pinned.h"
+#include "non_copyable.h"
 
 namespace tickwright {
 
@@ -13,7 +13,7 @@ enum class Priority : uint8_t { kNormal, kHigh, kRealtime };
 
 // Changes one thread's priority, and remembers what it was. A thread that is already above a level
 // is not lowered to it.
-class PriorityControl : Pinned {
+class PriorityControl : NonCopyable {
  public:
   virtual ~PriorityControl() = default;
 

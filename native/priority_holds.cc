@@ -18,7 +18,7 @@ void SetOrRestore(PriorityControl& control, Priority priority) {
 
 std::shared_ptr<PriorityHolds> PriorityHolds::OfThisThread() {
   if (of_this_thread != nullptr) return of_this_thread->shared_from_this();
-  auto holds = std::make_shared<PriorityHolds>(ControlThisThread);
+  auto holds = std::make_shared<PriorityHolds>();
   of_this_thread = holds.get();
   return holds;
 }
@@ -29,7 +29,7 @@ PriorityHolds::~PriorityHolds() {
 
 std::string PriorityHolds::Acquire(Priority priority) {
   if (CountOf(priority) == 0) {
-    if (!control_) control_ = control_thread_();
+    if (!control_) control_ = ControlThisThread();
     // Tried even under a higher hold, which may end first: each level has its own privilege.
     std::string refusal = control_->Set(priority);
     if (!refusal.empty()) {

@@ -13,14 +13,11 @@ namespace tickwright {
 
 // Keeps a thread, and the helper threads that wake it, at the highest priority that anyone holds.
 // For use on that thread only.
-class PriorityHolds : Pinned, public std::enable_shared_from_this<PriorityHolds> {
+class PriorityHolds : NonCopyable, public std::enable_shared_from_this<PriorityHolds> {
  public:
-  using ControlThread = std::unique_ptr<PriorityControl> (*)();
-
   // The same for every copy of the package on this thread. It lives as long as someone shares it.
   static std::shared_ptr<PriorityHolds> OfThisThread();
 
-  explicit PriorityHolds(ControlThread control_thread) : control_thread_(control_thread) {}
   ~PriorityHolds();
 
   // Empty on success, and only then to be released. Otherwise the reason.
@@ -43,7 +40,6 @@ class PriorityHolds : Pinned, public std::enable_shared_from_this<PriorityHolds>
   void Apply();
   void ApplyTo(Helper& helper) const;
 
-  ControlThread control_thread_;
   // Null while nothing is held, so that the next hold starts from the priority of that time.
   std::unique_ptr<PriorityControl> control_;
   std::vector<Helper> helpers_;
@@ -52,7 +48,7 @@ class PriorityHolds : Pinned, public std::enable_shared_from_this<PriorityHolds>
 };
 
 // One granted request of the calling thread, which ends when it is destroyed.
-class PriorityHold : Pinned {
+class PriorityHold : NonCopyable {
  public:
   static Outcome<PriorityHold> Request(Priority priority);
 

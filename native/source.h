@@ -5,27 +5,24 @@
 #include <string_view>
 #include <utility>
 
+#include "non_copyable.h"
 #include "outcome.h"
-#include "pinned.h"
-#include "pure/extrapolation.h"
 #include "pure/forward_only.h"
 #include "pure/scale.h"
+#include "read_callbacks.h"
 
 namespace tickwright {
 
 // One of the machine's clocks, for use on one thread.
-class Source : Pinned {
+class Source : NonCopyable {
  public:
   virtual ~Source() = default;
 
   // The source's own counter, with all its faults.
   virtual int64_t Raw() = 0;
-  // From a zero of the source's own.
-  virtual int64_t Nanoseconds() = 0;
+  [[nodiscard]] virtual ReadCallbacks Callbacks(bool on_fast_path) const = 0;
   // Gives back what the source asked of the OS. It can still be read afterwards.
   virtual void Close() {}
-  // Non-null if, while it lasts, it gives Nanoseconds() from the CPU counter.
-  virtual Extrapolation* stretch() { return nullptr; }
   // The source has stopped using the CPU counter.
   [[nodiscard]] virtual bool degraded() const { return false; }
 
@@ -44,12 +41,18 @@ enum class Kind : uint8_t { kMonotonic, kWall };
 template <Kind kKind, class Read>
 class CounterSource : public Source {
  public:
+  static constexpr bool kNeverRepeats = false;
+
   CounterSource(int64_t frequency, Read read)
       : Source(frequency), read_(std::move(read)), first_(read_()) {}
 
   int64_t Raw() override { return read_(); }
 
-  int64_t Nanoseconds() override {
+  [[nodiscard]] ReadCallbacks Callbacks(bool on_fast_path) const override {
+    return ReadCallbacksOf<CounterSource>(on_fast_path);
+  }
+
+  int64_t Nanoseconds() {
     // Counted from the first reading, because FILETIME in nanoseconds does not fit 64 bits.
     const int64_t elapsed_ns = CountsToNanoseconds(read_() - first_, frequency());
     return kKind == Kind::kMonotonic ? forward_.Next(elapsed_ns) : elapsed_ns;
@@ -72,7 +75,7 @@ Outcome<Source> OpenSource(std::string_view name);
 
 // Each OS defines these two.
 Outcome<Source> OpenOsSource(std::string_view name);
-// The OS's finest clock that NTP does not steer: the yardstick for the CPU counter.
+// The OS's finest clock that NTP does not steer: the reference for the CPU counter.
 int64_t UnsteeredNanoseconds();
 
 }  // namespace tickwright

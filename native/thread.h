@@ -2,14 +2,14 @@
 
 #include <memory>
 
+#include "non_copyable.h"
 #include "outcome.h"
-#include "pinned.h"
 #include "priority.h"
 
 namespace tickwright {
 
 // Joins when destroyed. std::thread would abort the process when no thread can be had.
-class Thread : Pinned {
+class Thread : NonCopyable {
  public:
   virtual ~Thread() = default;
 

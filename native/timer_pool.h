@@ -10,7 +10,7 @@ namespace tickwright {
 
 // Reuses kernel timers between naps, on systems whose sleep call is too coarse. It serves all
 // threads, because a thread-local destructor could run after the addon has been unloaded.
-class TimerPool : Pinned {
+class TimerPool : NonCopyable {
  public:
   using Open = Outcome<OsTimer> (*)();
 

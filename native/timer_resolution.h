@@ -3,12 +3,12 @@
 #include <cstdint>
 #include <memory>
 
-#include "pinned.h"
+#include "non_copyable.h"
 
 namespace tickwright {
 
 // Keeps the system timer at a finer resolution until it is destroyed.
-class ResolutionHold : Pinned {
+class ResolutionHold : NonCopyable {
  public:
   virtual ~ResolutionHold() = default;
 };

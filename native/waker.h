@@ -13,7 +13,7 @@ namespace tickwright {
 // A timer, and a helper thread that calls `notify` each time it fires. Once the destructor has
 // returned, the thread is gone and `notify` is never called again. The helper follows the priority
 // holds of the thread that starts it, which must also destroy it.
-class Waker : Pinned {
+class Waker : NonCopyable {
  public:
   // If the timer breaks, the last call has `failed` set, and failure() then gives the reason.
   using Notify = void (*)(void* context, bool failed);

@@ -11,7 +11,7 @@ namespace tickwright {
 // Calls a JavaScript function when its timer fires, or once with the reason if the timer breaks.
 // It starts disarmed and unref'd. Destroying it frees everything and ends the calls; that is
 // allowed inside the function, and must happen before the environment is gone.
-class Alarm : Pinned {
+class Alarm : NonCopyable {
  public:
   virtual ~Alarm() = default;
 

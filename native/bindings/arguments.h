@@ -9,11 +9,11 @@
 
 namespace tickwright {
 
-// The first argument as a whole number in [least, most]; otherwise throws `demand` in JavaScript.
+// The first argument as a whole number in [least, most]; otherwise throws `message` in JavaScript.
 inline std::optional<int64_t> NumberArgument(const Napi::CallbackInfo& call, int64_t least,
-                                             int64_t most, const char* demand) {
+                                             int64_t most, const char* message) {
   if (!call[0].IsNumber()) {
-    Napi::TypeError::New(call.Env(), demand).ThrowAsJavaScriptException();
+    Napi::TypeError::New(call.Env(), message).ThrowAsJavaScriptException();
     return std::nullopt;
   }
   const double value = call[0].As<Napi::Number>().DoubleValue();
@@ -21,7 +21,7 @@ inline std::optional<int64_t> NumberArgument(const Napi::CallbackInfo& call, int
   if (value >= static_cast<double>(least) && value <= static_cast<double>(most)) {
     return static_cast<int64_t>(value);
   }
-  Napi::RangeError::New(call.Env(), demand).ThrowAsJavaScriptException();
+  Napi::RangeError::New(call.Env(), message).ThrowAsJavaScriptException();
   return std::nullopt;
 }
 

@@ -1,10 +1,9 @@
-#include "bind_alarm.h"
-
 #include <memory>
 #include <utility>
 
 #include "alarm.h"
 #include "arguments.h"
+#include "bindings.h"
 #include "closable.h"
 
 namespace tickwright {

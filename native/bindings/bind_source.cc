@@ -1,21 +1,51 @@
-#include "bind_source.h"
-
+#include <atomic>
 #include <memory>
 #include <utility>
 
+#include "../source.h"
 #include "arguments.h"
-#include "reader.h"
+#include "bindings.h"
 
 namespace tickwright {
 namespace {
 
+// Keeps a source and its ReadTarget for the functions that read it. The first one in the process,
+// which is nearly always the main thread's default clock, gets the fast path.
+class Reader : NonCopyable {
+ public:
+  Reader(std::shared_ptr<Source> source, Slot* slot)
+      : source_(std::move(source)), target_{source_.get(), slot} {
+    if (on_fast_path_) fast_path_target = target_;
+  }
+
+  ~Reader() {
+    if (on_fast_path_) fast_path_taken_.store(false);
+  }
+
+  [[nodiscard]] ReadCallbacks callbacks() const { return source_->Callbacks(on_fast_path_); }
+  ReadTarget* target() { return &target_; }
+
+ private:
+  static inline std::atomic<bool> fast_path_taken_{false};
+
+  std::shared_ptr<Source> source_;
+  ReadTarget target_;
+  bool on_fast_path_ = !fast_path_taken_.exchange(true);
+};
+
 using SharedReader = std::shared_ptr<Reader>;
+
+napi_value ReadRaw(napi_env env, napi_callback_info call) {
+  const ReadTarget& target = TargetOfCall(env, call);
+  target.slot->count = target.source->Raw();
+  return nullptr;
+}
 
 void AddRead(Napi::Object& bound, const char* name, napi_callback callback,
              const SharedReader& reader, const Napi::ArrayBuffer& slot) {
   const Napi::Env env = bound.Env();
   napi_value created = nullptr;
-  if (napi_create_function(env, name, NAPI_AUTO_LENGTH, callback, reader.get(), &created) !=
+  if (napi_create_function(env, name, NAPI_AUTO_LENGTH, callback, reader->target(), &created) !=
       napi_ok) {
     return;
   }
@@ -39,13 +69,13 @@ Napi::Value BindSource(const Napi::CallbackInfo& call) {
   Napi::ArrayBuffer slot = Napi::ArrayBuffer::New(env, sizeof(Slot));
   if (slot.IsEmpty()) return env.Undefined();
   const auto reader = std::make_shared<Reader>(source, static_cast<Slot*>(slot.Data()));
-  const ReadCallbacks callbacks = reader->ChooseCallbacks();
+  const ReadCallbacks callbacks = reader->callbacks();
 
   Napi::Object bound = Napi::Object::New(env);
   bound.Set("slot", slot);
   AddRead(bound, "readMs", callbacks.milliseconds, reader, slot);
   AddRead(bound, "readTicks", callbacks.ticks, reader, slot);
-  AddRead(bound, "readRaw", callbacks.raw, reader, slot);
+  AddRead(bound, "readRaw", ReadRaw, reader, slot);
   bound.Set("frequency", static_cast<double>(source->frequency()));
   bound.Set("degraded", Napi::Function::New(env, [source](const Napi::CallbackInfo& inner) {
               return Napi::Boolean::New(inner.Env(), source->degraded());

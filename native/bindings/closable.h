@@ -5,14 +5,14 @@
 #include <memory>
 #include <utility>
 
-#include "../pinned.h"
+#include "../non_copyable.h"
 
 namespace tickwright {
 
 // Owns a resource until Close(), or until the environment shuts down. Garbage collection of the
 // JavaScript functions that share it does not end it.
 template <class Resource>
-class Closable : Pinned {
+class Closable : NonCopyable {
  public:
   using Shared = std::shared_ptr<Closable>;
 

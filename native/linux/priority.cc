@@ -84,10 +84,11 @@ class LinuxPriority final : public PriorityControl {
     }
     if (priority == Priority::kRealtime) return SetRealtime(id);
     if (priority == Priority::kHigh) return SetHigh(id);
+    const Policy normal = *normal_policy_;
     RestoreNice(id);
     // Only CAP_SYS_NICE can clear the flag. Left set, it still keeps a negative nice value from
     // children.
-    const bool restored = normal_policy_->ApplyTo(id) || normal_policy_->NotInherited().ApplyTo(id);
+    const bool restored = normal.ApplyTo(id) || normal.NotInherited().ApplyTo(id);
     return restored ? "" : DescribeFailure("sched_setscheduler", errno);
   }
 

@@ -2,12 +2,12 @@
 
 #include <unistd.h>
 
-#include "../pinned.h"
+#include "../non_copyable.h"
 
 namespace tickwright {
 
 // Owns a file descriptor; a negative one stands for a failed open.
-class Descriptor : Pinned {
+class Descriptor : NonCopyable {
  public:
   explicit Descriptor(int number) : number_(number) {}
   ~Descriptor() {

@@ -10,22 +10,19 @@
 namespace tickwright {
 
 // Tells the OS clock's time at the price of a CPU counter read, by extrapolating a short way from
-// the last reading of both. `Clocks` has Count(), OrderedCount() and OsNanoseconds().
+// the last reading of both. Reads that are few and far between go to the OS clock itself.
+// `Clocks` has Count(), OrderedCount() and OsNanoseconds().
 template <class Clocks>
 class CounterDiscipline {
  public:
   explicit CounterDiscipline(Clocks clocks = {}) : clocks_(clocks) {}
 
   int64_t Nanoseconds() {
-    if (!stretch_.Reach(clocks_.Count())) stretch_.Show(Anchor());
-    return stretch_.latest_ns();
+    return extrapolation_.TryAdvance(clocks_.Count()) ? extrapolation_.latest_ns() : AskOs();
   }
 
-  // For a caller that inlines the fast path, and calls Nanoseconds() only where that ends.
-  Extrapolation& stretch() { return stretch_; }
-
   // The counter kept disagreeing with the OS clock, which now answers every read.
-  [[nodiscard]] bool gave_up() const { return strikes_ >= kStrikesToGiveUp; }
+  [[nodiscard]] bool gave_up() const { return mismatches_ >= kMismatchesToGiveUp; }
 
  private:
   // One or two microseconds. A wider sample was interrupted, and its midpoint means little.
@@ -38,20 +35,37 @@ class CounterDiscipline {
   // Real counters run between 1 MHz and 100 GHz.
   static constexpr double kLeastNsPerCount = 0.01;
   static constexpr double kMostNsPerCount = 1000;
-  // A suspend or a migration is one strike, and is forgiven after a second of agreement.
-  static constexpr int kStrikesToGiveUp = 8;
-  static constexpr int64_t kForgivenAfterNs = 1'000'000'000;
+  // A suspend or a migration is one mismatch, and is forgotten after a second of agreement.
+  static constexpr int kMismatchesToGiveUp = 8;
+  static constexpr int64_t kForgottenAfterNs = 1'000'000'000;
 
-  int64_t Anchor() {
-    stretch_.End();
-    if (gave_up()) return clocks_.OsNanoseconds();
+  // An anchor that is taken once a frame runs cold, and costs as much as it saves a great many
+  // reads.
+  static constexpr int kReadsBeforeAnchoring = 64;
+
+  // Kept out of line, as Anchor is, so that the read before it stays short.
+  [[gnu::noinline]] int64_t AskOs() {
+    extrapolation_.End();
+    const int64_t os_ns = clocks_.OsNanoseconds();
+    extrapolation_.AdvanceTo(IsWorthAnchoring(os_ns) ? Anchor() : os_ns);
+    return extrapolation_.latest_ns();
+  }
+
+  bool IsWorthAnchoring(int64_t os_ns) {
+    if (os_ns > extrapolation_.latest_ns() + Extrapolation::kLengthNs) reads_since_pause_ = 0;
+    if (reads_since_pause_ == kReadsBeforeAnchoring) return !gave_up();
+    ++reads_since_pause_;
+    return false;
+  }
+
+  [[gnu::noinline]] int64_t Anchor() {
     const CounterSample sample = TakeSample(clocks_);
     if (sample.spread > kWidestSpreadCounts) return sample.os_ns;
 
     if (!has_baseline_) {
       StartBaseline(sample);
     } else if (!Predicts(sample) || !FitSlope(sample)) {
-      ++strikes_;
+      ++mismatches_;
       StartBaseline(sample);
     }
     anchor_ = sample;
@@ -79,25 +93,27 @@ class CounterDiscipline {
     const double fitted = static_cast<double>(baseline_ns) / static_cast<double>(counts);
     if (fitted < kLeastNsPerCount || fitted > kMostNsPerCount) return false;
 
-    // A first fit may span a jump, so a slope is used only once it has predicted a whole stretch.
+    // A first fit may span a jump, so a slope is used only once it has predicted a whole window.
     if (ns_per_count_ == 0) {
       proven_at_ns_ = sample.os_ns + Extrapolation::kLengthNs;
     } else if (sample.os_ns >= proven_at_ns_) {
-      stretch_.Begin(sample.count, sample.os_ns, fitted);
-      if (baseline_ns >= kForgivenAfterNs) strikes_ = 0;
+      extrapolation_.Begin(sample.count, sample.os_ns, fitted);
+      if (baseline_ns >= kForgottenAfterNs) mismatches_ = 0;
     }
     ns_per_count_ = fitted;
     return true;
   }
 
-  Extrapolation stretch_;
+  // What every read uses comes first, to share a cache line.
+  Extrapolation extrapolation_;
+  Clocks clocks_;
+  int reads_since_pause_ = 0;
   CounterSample anchor_;
-  int strikes_ = 0;
+  int mismatches_ = 0;
   bool has_baseline_ = false;
   CounterSample baseline_;
   double ns_per_count_ = 0;
   int64_t proven_at_ns_ = 0;
-  Clocks clocks_;
 };
 
 }  // namespace tickwright

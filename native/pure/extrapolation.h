@@ -5,12 +5,12 @@
 
 namespace tickwright {
 
-// A short stretch of time that can be told from the CPU counter alone. Each reading is later
+// A short window of time that can be told from the CPU counter alone. Each reading is later
 // than the last.
 class Extrapolation {
  public:
-  // Returns false if `count` is outside the stretch, and the OS clock has to be asked.
-  bool Reach(uint64_t count) {
+  // Returns false if `count` is outside the window, and the OS clock has to be asked.
+  bool TryAdvance(uint64_t count) {
     // Unsigned, so that a counter that went back is outside like one that leapt ahead.
     const uint64_t distance = count - first_count_;
     const int64_t time_ns = first_ns_ + static_cast<int64_t>((distance * slope_) >> kSlopeBits);
@@ -20,7 +20,8 @@ class Extrapolation {
     return true;
   }
 
-  void Show(int64_t time_ns) { latest_ns_ = std::max(latest_ns_ + 1, time_ns); }
+  // Takes a reading of the OS clock, or a nanosecond more than the last if that is later.
+  void AdvanceTo(int64_t time_ns) { latest_ns_ = std::max(latest_ns_ + 1, time_ns); }
 
   [[nodiscard]] int64_t latest_ns() const { return latest_ns_; }
 

@@ -6,12 +6,12 @@
 #include <charconv>
 #include <string>
 
-#include "../pinned.h"
+#include "../non_copyable.h"
 
 namespace tickwright {
 
 // Owns a kernel handle; a null one stands for a failed call.
-class Handle : Pinned {
+class Handle : NonCopyable {
  public:
   explicit Handle(HANDLE handle) : handle_(handle) {}
   ~Handle() {

@@ -52,7 +52,7 @@ class MultimediaTask {
  private:
   // Loaded at the first request, so that other programs start without it, and then kept.
   static HMODULE Library() {
-    static const auto library = LoadLibraryExW(L"avrt.dll", nullptr, LOAD_LIBRARY_SEARCH_SYSTEM32);
+    static auto* const library = LoadLibraryExW(L"avrt.dll", nullptr, LOAD_LIBRARY_SEARCH_SYSTEM32);
     return library;
   }
 

@@ -59,7 +59,7 @@ class WindowsTimerSettings {
 };
 
 // Exclusive access to the process's one count, for as long as it lives.
-class LockedCount : Pinned {
+class LockedCount : NonCopyable {
  public:
   LockedCount() { AcquireSRWLockExclusive(&lock_); }
   ~LockedCount() { ReleaseSRWLockExclusive(&lock_); }

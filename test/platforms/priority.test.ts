@@ -1,6 +1,12 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { installProject, pack } from './consumer.ts';
+import { succeed } from './execute.ts';
 import { traceUnderWine } from './wine-trace.ts';
+
+it('runs where real-time priority is allowed, so that no test of a grant is skipped', async () => {
+  expect(process.getuid()).toBe(0);
+  await succeed(['chrt', '--rr', '1', 'true']);
+});
 
 describe('under Wine', () => {
   let holds;

@@ -8,6 +8,13 @@
 #include "../../native/source.h"
 #include "expect.h"
 
+// Stands in for the runtime: here a call is its own data.
+napi_status napi_get_cb_info(napi_env /*env*/, napi_callback_info cbinfo, size_t* /*argc*/,
+                             napi_value* /*argv*/, napi_value* /*this_arg*/, void** data) {
+  *data = cbinfo;
+  return napi_ok;
+}
+
 namespace tickwright {
 namespace {
 
@@ -46,7 +53,18 @@ void ExpectReadings(std::initializer_list<int64_t> counts, std::initializer_list
   const int64_t* expected_ns = times.begin();
   for (const int64_t next : counts) {
     count = next;
-    EXPECT(source->Nanoseconds() == *expected_ns++);
+    for (const bool on_fast_path : {false, true}) {
+      Slot slot{0, 0, 7};
+      ReadTarget target{source.get(), &slot};
+      fast_path_target = on_fast_path ? target : ReadTarget{};
+      auto* call = reinterpret_cast<napi_callback_info>(on_fast_path ? nullptr : &target);
+      source->Callbacks(on_fast_path).ticks(nullptr, call);
+      source->Callbacks(on_fast_path).milliseconds(nullptr, call);
+      fast_path_target = {};
+      EXPECT(slot.count == *expected_ns + 7);
+      EXPECT(slot.milliseconds == static_cast<double>(slot.count) / 1e6);
+    }
+    ++expected_ns;
     EXPECT(source->Raw() == next);
   }
 }

@@ -1,5 +1,5 @@
+#include <cmath>
 #include <cstdint>
-#include <cstdlib>
 #include <random>
 
 #include "../../native/pure/counter_discipline.h"
@@ -20,6 +20,7 @@ struct Machine {
   // The thread is preempted for this long after each OS read.
   int64_t preemption_ns = 0;
   int os_reads = 0;
+  int ordered_counts = 0;
 };
 
 void Pass(Machine& machine, int64_t span_ns) {
@@ -32,7 +33,10 @@ struct Clocks {
   Machine* machine;
 
   [[nodiscard]] uint64_t Count() const { return machine->count; }
-  [[nodiscard]] uint64_t OrderedCount() const { return machine->count; }
+  [[nodiscard]] uint64_t OrderedCount() const {
+    ++machine->ordered_counts;
+    return machine->count;
+  }
   [[nodiscard]] int64_t OsNanoseconds() const {
     ++machine->os_reads;
     const int64_t os_ns = machine->os_ns;
@@ -47,11 +51,12 @@ struct Rig {
   int64_t latest_ns = 0;
 };
 
-// Every reading has to be close to the OS clock, and not before the last.
+// Every reading has to be close to the OS clock at some time during the call, and not before the
+// last.
 void Read(Rig& rig, int64_t tolerance_ns = 1000) {
-  const int64_t os_ns = rig.machine.os_ns;
+  const int64_t before_ns = rig.machine.os_ns;
   const int64_t reading_ns = rig.clock.Nanoseconds();
-  EXPECT(std::abs(reading_ns - os_ns) <= tolerance_ns);
+  EXPECT(reading_ns >= before_ns - tolerance_ns && reading_ns <= rig.machine.os_ns + tolerance_ns);
   EXPECT(reading_ns >= rig.latest_ns);
   rig.latest_ns = reading_ns;
 }
@@ -68,7 +73,8 @@ int Run(Rig& rig, int64_t span_ns, int64_t tolerance_ns = 1000) {
 
 void ExpectFastAgain(Rig& rig) {
   Run(rig, 20 * kMs);
-  EXPECT(Run(rig, 100 * kMs) <= 101);
+  // Each millisecond, one read finds that there has been no pause, and one takes the anchor.
+  EXPECT(Run(rig, 100 * kMs) <= 202);
 }
 
 void AnswersFromTheOsUntilItHasASlope() {
@@ -79,9 +85,22 @@ void AnswersFromTheOsUntilItHasASlope() {
   ExpectFastAgain(rig);
 }
 
+void TakesNoAnchorForAFewReadsAFrame() {
+  Rig rig;
+  Run(rig, kSecond);
+  const Machine before = rig.machine;
+  for (int read = 0; read < 1000; ++read) {
+    Pass(rig.machine, read % 10 == 0 ? 4 * kMs : 1000);
+    Read(rig, 0);
+  }
+  EXPECT(rig.machine.ordered_counts == before.ordered_counts);
+  EXPECT(rig.machine.os_reads == before.os_reads + 1000);
+  ExpectFastAgain(rig);
+}
+
 void FollowsTheOsWhenTheCounterJumps() {
   for (const uint64_t count : {uint64_t{1000}, uint64_t{900'000'000'000}, UINT64_MAX - kSecond}) {
-    for (const int64_t warm_ns : {kMs, (4 * kMs) + (kMs / 2), kSecond}) {
+    for (const int64_t warm_ns : {8 * kMs, 11 * kMs, kSecond}) {
       Rig rig;
       Run(rig, warm_ns);
       rig.machine.count = count;
@@ -116,11 +135,14 @@ void TakesNoAnchorFromAPreemptedThread() {
   Rig rig;
   Run(rig, kSecond);
   for (int round = 0; round < 50; ++round) {
-    Pass(rig.machine, 2 * kMs);
+    // Past the end of the window, in steps too short to be a pause.
     rig.machine.preemption_ns = 300'000;
-    Read(rig);
+    for (int read = 0; read < 3; ++read) {
+      Pass(rig.machine, kMs / 3);
+      Read(rig);
+    }
     rig.machine.preemption_ns = 0;
-    Read(rig);
+    Run(rig, kMs / 2);
   }
   ExpectFastAgain(rig);
 }
@@ -163,10 +185,14 @@ void StaysCloseUnderRandomGapsSlewAndPreemption() {
   for (int read = 0; read < 500'000; ++read) {
     if (read % 5000 == 0) rig.machine.slew_ppm = static_cast<double>(random() % 1001) - 500;
     rig.machine.preemption_ns = random() % 20 == 0 ? static_cast<int64_t>(random() % 5000) : 0;
-    Pass(rig.machine, static_cast<int64_t>(random() % (uint64_t{100} << (random() % 24))));
+    // Long gaps are rare, or there would never be enough reads in a row for an anchor.
+    const uint64_t scales = random() % 200 == 0 ? 24 : 13;
+    Pass(rig.machine, static_cast<int64_t>(random() % (uint64_t{100} << (random() % scales))));
     Read(rig, 2500);
   }
   EXPECT(!rig.clock.gave_up());
+  // Or the extrapolation would not have been tested.
+  EXPECT(rig.machine.os_reads < 400'000);
 }
 
 }  // namespace
@@ -175,6 +201,7 @@ void StaysCloseUnderRandomGapsSlewAndPreemption() {
 int main() {
   using namespace tickwright;
   AnswersFromTheOsUntilItHasASlope();
+  TakesNoAnchorForAFewReadsAFrame();
   FollowsTheOsWhenTheCounterJumps();
   ForgivesASuspendEveryNowAndThen();
   FollowsSlewForAnHour();

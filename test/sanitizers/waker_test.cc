@@ -44,6 +44,8 @@ void StopsAtEveryStage() {
   for (int round = 0; round < 300; ++round) {
     const auto wakes = std::make_unique<Counter>(0);
     const auto waker = StartCounting(wakes.get());
+    // Granted or not, a hold must be safe on a helper thread that is only just starting.
+    const auto hold = PriorityHold::Request(Priority::kHigh);
     if (round % 4 > 0) waker->timer().Arm(round % 4 == 1 ? 60'000'000'000 : 1 + (round * 100));
     if (round % 8 == 7) waker->timer().Disarm();
     if (round % 3 == 0) BlockFor(1 + (round * 100));
