@@ -19,7 +19,7 @@ namespace tickwright {
 namespace {
 
 // The loader takes no file without this. Raise the number when an export changes.
-constexpr const char* kInterface = "tickwright 3";
+constexpr const char* kInterface = "tickwright 4";
 
 void Block(const Napi::CallbackInfo& call) {
   if (const auto delay_ns = DelayArgument(call)) BlockFor(*delay_ns);
@@ -59,6 +59,12 @@ Napi::Value HoldPriority(const Napi::CallbackInfo& call) {
                              [hold](const Napi::CallbackInfo& inner) { hold->Close(inner.Env()); });
 }
 
+Napi::Value ShortenSlice(const Napi::CallbackInfo& call) {
+  if (!call[0].IsBoolean()) return Throw<Napi::TypeError>(call.Env(), "short must be a boolean");
+  ShortenTimeSlice(call[0].As<Napi::Boolean>().Value());
+  return call.Env().Undefined();
+}
+
 Napi::Value Cores(const Napi::CallbackInfo& call) {
   Napi::Array list = Napi::Array::New(call.Env());
   uint32_t position = 0;
@@ -89,6 +95,7 @@ Napi::Object Initialize(Napi::Env env, Napi::Object exports) {
   exports.Set("holdTimerResolution", Napi::Function::New<HoldResolution>(env));
   exports.Set("timerResolutionHolders", Napi::Function::New<CountResolutionHolders>(env));
   exports.Set("holdPriority", Napi::Function::New<HoldPriority>(env));
+  exports.Set("shortenTimeSlice", Napi::Function::New<ShortenSlice>(env));
   exports.Set("listCores", Napi::Function::New<Cores>(env));
   exports.Set("sampleCore", Napi::Function::New<SampleCore>(env));
   return exports;

@@ -24,4 +24,8 @@ class PriorityControl : NonCopyable {
 // Each OS defines this. The result is for use on the calling thread only.
 std::unique_ptr<PriorityControl> ControlThisThread();
 
+// Gives the calling thread the shortest time slice, so that it is picked sooner when it wakes, or
+// its earlier one back. It needs no privilege, and does nothing except on Linux 6.12 and later.
+void ShortenTimeSlice(bool shorten);
+
 }  // namespace tickwright

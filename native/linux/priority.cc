@@ -1,12 +1,15 @@
 #include <sched.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdlib>
 #include <ctime>
 #include <optional>
+#include <utility>
 
 #include "../posix/failure.h"
 #include "../posix/helper_priority.h"
@@ -69,11 +72,105 @@ bool SetNice(pid_t thread, int nice) {
   return setpriority(PRIO_PROCESS, static_cast<id_t>(thread), nice) == 0;
 }
 
+// The calling thread's time slice.
+class TimeSlice {
+ public:
+  void Shorten(bool shorten) {
+    wanted_ = shorten && !MayBeKilledForAsking();
+    Apply();
+  }
+
+  // To be called after a change of policy too: a real-time thread has no slice to set.
+  void Apply() {
+    if (!wanted_ && normal_ns_ == 0) return;
+    Attributes now = Read();
+    // Kernels before 6.12 report no slice.
+    if (now.policy != SCHED_OTHER || now.slice_ns == 0) return;
+    if (wanted_) {
+      SetShort(now);
+    } else {
+      Restore(now);
+    }
+  }
+
+ private:
+  // The first version of the kernel's sched_attr.
+  struct Attributes {
+    uint32_t size = sizeof(Attributes);
+    uint32_t policy = 0;
+    uint64_t flags = 0;
+    int32_t nice = 0;
+    uint32_t priority = 0;
+    uint64_t slice_ns = 0;
+    uint64_t deadline_ns = 0;
+    uint64_t period_ns = 0;
+  };
+
+  static constexpr uint64_t kShortestNs = 100'000;
+  static constexpr uint64_t kResetOnFork = 1;
+
+  // systemd's SystemCallFilter ends a process for a call that it forbids, and hardened units forbid
+  // this one. Container runtimes only make a forbidden call fail.
+  static bool MayBeKilledForAsking() {
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): read once, and there is no safe way.
+    static const bool under_systemd = std::getenv("INVOCATION_ID") != nullptr;
+    return under_systemd && prctl(PR_GET_SECCOMP, 0UL, 0UL, 0UL, 0UL) > 0;
+  }
+
+  static Attributes Read() {
+    Attributes attributes;
+    syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0);
+    return attributes;
+  }
+
+  static bool Write(Attributes attributes) {
+    return syscall(SYS_sched_setattr, 0, &attributes, 0) == 0;
+  }
+
+  // The flag keeps the slice from children. It would keep a negative nice value from them too, so
+  // with one it is left as it is.
+  void SetShort(Attributes now) {
+    if (normal_ns_ == 0) normal_ns_ = now.slice_ns;
+    if (now.nice >= 0 && (now.flags & kResetOnFork) == 0) {
+      now.flags |= kResetOnFork;
+      added_flag_ = true;
+    }
+    now.slice_ns = kShortestNs;
+    Write(now);
+  }
+
+  void Restore(Attributes now) {
+    // 0 stands for the system's default.
+    now.slice_ns = 0;
+    Attributes unflagged = now;
+    if (added_flag_ && now.nice >= 0) unflagged.flags &= ~kResetOnFork;
+    // Only CAP_SYS_NICE can clear the flag.
+    if (!Write(unflagged)) Write(now);
+    now = Read();
+    if (std::exchange(now.slice_ns, normal_ns_) != normal_ns_) Write(now);
+    *this = {};
+  }
+
+  // 0 unless the slice has been shortened.
+  uint64_t normal_ns_ = 0;
+  bool wanted_ = false;
+  bool added_flag_ = false;
+};
+
+thread_local TimeSlice time_slice;
+
 class LinuxPriority final : public PriorityControl {
  public:
   explicit LinuxPriority(pthread_t thread) : thread_(thread) {}
 
   std::string Set(Priority priority) override {
+    std::string refusal = Change(priority);
+    if (pthread_equal(thread_, pthread_self()) != 0) time_slice.Apply();
+    return refusal;
+  }
+
+ private:
+  std::string Change(Priority priority) {
     const pid_t id = KernelIdOf(thread_);
     if (id <= 0) return "the thread has ended";
     if (!normal_policy_) {
@@ -92,7 +189,6 @@ class LinuxPriority final : public PriorityControl {
     return restored ? "" : DescribeFailure("sched_setscheduler", errno);
   }
 
- private:
   // Round-robin, so that two real-time threads on one core take turns.
   static std::string SetRealtime(pid_t id) {
     if (Policy{SCHED_RR, kLowestRealtimePriority}.NotInherited().ApplyTo(id)) return "";
@@ -128,6 +224,8 @@ class LinuxPriority final : public PriorityControl {
 std::unique_ptr<PriorityControl> ControlThisThread() {
   return std::make_unique<LinuxPriority>(pthread_self());
 }
+
+void ShortenTimeSlice(bool shorten) { time_slice.Shorten(shorten); }
 
 // Every raise needs a privilege here.
 void RaiseNewHelper(pthread_attr_t& /*attributes*/) {}

@@ -135,6 +135,8 @@ class HelperPriority final : public PriorityControl {
 
 std::unique_ptr<PriorityControl> ControlThisThread() { return std::make_unique<OwnPriority>(); }
 
+void ShortenTimeSlice(bool /*shorten*/) {}
+
 // Otherwise it gets the default class, which is below that of an app's main thread.
 void RaiseNewHelper(pthread_attr_t& attributes) {
   pthread_attr_set_qos_class_np(&attributes, QOS_CLASS_USER_INTERACTIVE, 0);

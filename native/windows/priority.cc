@@ -102,6 +102,8 @@ class HelperPriority final : public PriorityControl {
 
 std::unique_ptr<PriorityControl> ControlThisThread() { return std::make_unique<OwnPriority>(); }
 
+void ShortenTimeSlice(bool /*shorten*/) {}
+
 void RaiseNewHelper(HANDLE helper) { SetThreadPriority(helper, THREAD_PRIORITY_TIME_CRITICAL); }
 
 std::unique_ptr<PriorityControl> ControlHelper(HANDLE helper) {

@@ -49,12 +49,14 @@ export interface Addon {
   readonly timerResolutionHolders: () => number;
   /** Returns the way to release it, or the reason for a refusal. */
   readonly holdPriority: (level: 'high' | 'realtime') => (() => void) | string;
+  /** Has this thread picked sooner when it wakes. It does nothing except on Linux 6.12 and later. */
+  readonly shortenTimeSlice: (short: boolean) => void;
   /** Empty where threads cannot be pinned. */
   readonly listCores: () => number[];
   readonly sampleCore: (core: number) => CoreSample | null;
 }
 
-export const ADDON_INTERFACE = 'tickwright 3';
+export const ADDON_INTERFACE = 'tickwright 4';
 
 export type LoadedAddon =
   | { readonly addon: Addon; readonly path: string; readonly reason?: undefined }

@@ -31,6 +31,7 @@ it('refuses wrong names and callbacks', () => {
   }
   for (const value of [null, 0, 'true', {}]) {
     expect(() => addon.createAlarm(() => {}, value)).toThrow('direct must be a boolean');
+    expect(() => addon.shortenTimeSlice(value)).toThrow('short must be a boolean');
   }
   for (const name of ['', 'tsc\0', '\ud800', 'x'.repeat(1e6)]) {
     expect(() => addon.openSource(name)).toThrow('no such clock');

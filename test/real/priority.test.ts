@@ -1,3 +1,4 @@
+import { release } from 'node:os';
 import { describe, expect, it } from 'vitest';
 import { printed, runNode, runScript } from './run-node.ts';
 
@@ -206,5 +207,44 @@ describe.runIf(privileged)('on Linux, with the privilege', () => {
         console.log(own());
       }`;
     expect(await start(source)).toEqual(printed(HIGH, NORMAL));
+  });
+});
+
+const hasSlices = onLinux && release().localeCompare('6.12', 'en', { numeric: true }) >= 0;
+
+describe.runIf(hasSlices)('the short time slice', () => {
+  const start = (source) =>
+    run(`
+      if (${isRoot}) require('node:os').setPriority(0);
+      const sliceIn = (text) => /se.slice +: +(\\d+)/.exec(text)[1];
+      const slice = () => sliceIn(fs.readFileSync('/proc/thread-self/sched', 'utf8'));
+      const normal = slice();
+      const name = (ns) => ({ [normal]: 'normal', 100000: 'short' })[ns];
+      const show = () => {
+        const child = require('node:child_process').execFileSync('cat', ['/proc/self/sched'], { cwd: '/' });
+        console.log(name(slice()), name(sliceIn(String(child))));
+      };
+      ${source}`);
+
+  it('needs no privilege, is not inherited, and is given back', async () => {
+    const source = `
+      if (${isRoot}) dropPrivileges();
+      for (const short of [false, true, true, false]) addon.shortenTimeSlice(short), show();`;
+    expect(await start(source)).toEqual(
+      printed('normal normal', 'short normal', 'short normal', 'normal normal'),
+    );
+  });
+
+  it.runIf(privileged).each(LEVELS)('can begin and end while %s is held', async (level, raised) => {
+    const source = `
+      for (const short of [true, false]) {
+        const hold = requestPriority('${level}');
+        addon.shortenTimeSlice(short);
+        console.log(own(), ofChild());
+        hold.release();
+        show();
+      }`;
+    const held = `${raised} ${NORMAL}`;
+    expect(await start(source)).toEqual(printed(held, 'short normal', held, 'normal normal'));
   });
 });
