@@ -10,7 +10,7 @@ import {
   type RemoteClockOptions,
   type WakeOptions,
   type Wakeup,
-} from 'tickwright';
+} from '../../src/portable.ts';
 import { type Delay, type Direction, type Network, seededRandom } from './networks.ts';
 
 /** A machine's clock: it has a zero and a pace of its own, and may show only whole steps. */

@@ -1,4 +1,4 @@
-import { ms } from 'tickwright';
+import { ms } from '../../src/browser.ts';
 import { NETWORKS, type Network, OTHER_NETWORKS, seededRandom } from '../follow/networks.ts';
 import { PEERS, simulateTimers } from '../follow/peers.ts';
 import { Simulation } from '../follow/simulation.ts';

@@ -25,7 +25,10 @@ export interface Band {
 
 /** Crystals are commonly off by tens of ppm. The prior has heavy tails, for those that are not. */
 const TYPICAL_DRIFT = 60e-6;
-const LARGEST_DRIFT = 0.1;
+/** Some virtual machines are off by several percent. */
+export const LARGEST_DRIFT = 0.1;
+/** A queue that drains looks like a large drift for a moment, so that takes longer to believe. */
+const LARGEST_DRIFT_AFTER_A_SECOND = 2.5e-3;
 /** The odds that a route has a least delay of its own, against sharing the lowest. */
 const OWN_FLOOR_ODDS = 0.01;
 /** Drifts are tried this many to each side of the last estimate, ever further apart. */
@@ -252,9 +255,11 @@ export function fitBand(
   );
   for (const edge of [...ups, ...downs]) edge.soften(softnessMs);
 
-  for (let pass = 0; pass < MOST_PASSES; pass++) {
+  const spanSeconds = Math.max((localMs - ((routes[0] as Sample[])[0] as Sample).sentMs) / 1000, 0.5);
+const largestDrift = Math.min(LARGEST_DRIFT_AFTER_A_SECOND * spanSeconds ** 2, LARGEST_DRIFT);
+for (let pass = 0; pass < MOST_PASSES; pass++) {
     const { drift, driftError } = band;
-    band = { ...averageAround(ups, downs, band), localMs };
+    band = { ...averageAround(ups, downs, band, largestDrift), localMs };
     const settled =
       Math.abs(band.drift - drift) < 2 * driftError && band.driftError > driftError / 2;
     if (settled) break;
@@ -265,13 +270,12 @@ export function fitBand(
 function averageAround(
   ups: readonly Edge[],
   downs: readonly Edge[],
-  { drift, driftError }: Band,
-): Omit<Band, 'localMs'> {
+  { drift, driftError }: Band, largestDrift: number): Omit<Band, 'localMs'> {
   const grid: (Candidate & { readonly width: number })[] = [];
   for (let step = -GRID_SIDE; step <= GRID_SIDE; step++) {
     const tried = drift + driftError * Math.sinh(step * GRID_STEP);
     const width = driftError * Math.cosh(step * GRID_STEP) * GRID_STEP;
-    if (step === 0 || Math.abs(tried) <= LARGEST_DRIFT) {
+    if (step === 0 || Math.abs(tried) <= largestDrift) {
       grid.push({ ...candidateAt(ups, downs, tried), width });
     }
   }

@@ -91,7 +91,7 @@ export class MediaClock implements Clock, Disposable {
     tracking.readingMs = toMs;
     const wasLearning = estimator.stepMs === undefined;
     const refitted = toMs !== fromMs && estimator.add({ beforeMs, afterMs: nowMs, fromMs, toMs });
-    const snapMs = refitted ? this.#steer(tracking, wasLearning) : 0;
+    const snapMs = refitted ? this.#steer(tracking, nowMs - beforeMs, wasLearning) : 0;
     const limitMs = toMs + (estimator.stepMs ?? 0);
     tracking.shownMs = Math.max(Math.min(tracking.slew.at(nowMs), limitMs), tracking.shownMs);
     if (refitted) this.#follower.rearm();
@@ -100,12 +100,13 @@ export class MediaClock implements Clock, Disposable {
   }
 
   /** Returns the size of the snap, or 0. */
-  #steer(tracking: Tracking, wasLearning: boolean): number {
+  #steer(tracking: Tracking, sinceReadMs: number, wasLearning: boolean): number {
     const { estimator, readAtMs: nowMs, shownMs } = tracking;
-    const { line, interrupted, stepMs = 0 } = estimator;
+    const { line, interrupted } = estimator;
     const targetMs = lineAt(line, nowMs);
-    // The slew has run on through a pause. What it has not shown need not be slewed away.
-    const limitMs = interrupted ? targetMs : tracking.readingMs + stepMs;
+    // The slew runs on while the clock is held back. What it has not shown need not be slewed away.
+    const onwardMs = shownMs + sinceReadMs * line.rate * (1 + this.#follower.maxSlew);
+    const limitMs = interrupted ? targetMs : Math.max(targetMs, onwardMs);
     const fromMs = Math.max(Math.min(tracking.slew.at(nowMs), limitMs), shownMs);
     const snaps = Math.abs(fromMs - targetMs) > this.#follower.snapAboveMs;
     // Until the step is known the clock shows the bare readings, and there is no evenness to keep.

@@ -1,6 +1,6 @@
 import { quantile } from '../stats/sample.ts';
 import { sorted } from './band-fit.ts';
-import type { Line } from './slew.ts';
+import { type Line, lineAt } from './slew.ts';
 
 /** The reading went from `fromMs` to `toMs`, at some local time between `beforeMs` and `afterMs`. */
 export interface Change {
@@ -15,6 +15,8 @@ const WINDOW_MS = 2000;
 const WINDOW_CHANGES = 32;
 /** Changes that come faster are thinned out, which bounds the work for a source that is fine. */
 const LEAST_APART_MS = 12;
+/** While nothing surprising happens. */
+const REFIT_EVERY_MS = 250;
 /** Fewer changes than this fit any rate, and so cannot tell a new rate from a seek. */
 const CHANGES_FOR_A_RATE = 3;
 /** The playback rates that browsers allow. */
@@ -42,12 +44,14 @@ export class MediaEstimator {
   /** The newest changes do not continue the older ones: a pause, a seek or a new rate. */
   interrupted: boolean = false;
   #changes: Change[] = [];
+/** How many of them the line rests on. */
+#fitted: number = 0;
 
   constructor(localMs: number, sourceMs: number) {
     this.line = { localMs, sourceMs, rate: 1 };
   }
 
-  /** Returns false if the change came too soon after the last to be worth a new fit. */
+  /** Returns false if the change was not worth a new fit. */
   add(change: Change): boolean {
     const changes = this.#changes;
     const soon = change.afterMs - (changes.at(-1)?.afterMs ?? -Infinity) < LEAST_APART_MS;
@@ -57,7 +61,9 @@ export class MediaEstimator {
     while (changes.length > (expired() ? WINDOW_CHANGES : WINDOW_MS / LEAST_APART_MS))
       changes.shift();
 
-    const fit = this.#longestFit();
+    if (this.#foresaw(change)) return false;
+
+const fit = this.#longestFit();
     const { rate, leastMs } = fit;
     const positionOf = (sourceMs: number, localMs: number): number =>
       sourceMs + (change.afterMs - localMs) * rate;
@@ -71,11 +77,20 @@ export class MediaEstimator {
     // If readings come late by varying amounts, the limits cross. The lower never runs into a step.
     const sourceMs = Math.min(mostMs, (leastMs + mostMs) / 2);
     this.line = { localMs: change.afterMs, sourceMs, rate };
-    this.interrupted = fit.changes.length < CHANGES_FOR_A_RATE;
+    this.#fitted = fit.changes.length;
+this.interrupted = this.#fitted < CHANGES_FOR_A_RATE;
     return true;
   }
 
-  /** Over as many of the newest changes as lie on one line. */
+  /** Whether a settled and recent line passes through the change. */
+#foresaw({ beforeMs, afterMs, toMs }: Change): boolean {
+  const { line, stepMs = 0 } = this;
+  const leadMs = lineAt(line, afterMs) - toMs;
+  const fresh = this.#fitted >= WINDOW_CHANGES && afterMs - line.localMs < REFIT_EVERY_MS;
+  return fresh && leadMs >= 0 && leadMs <= stepMs && lineAt(line, beforeMs) <= toMs;
+}
+
+/** Over as many of the newest changes as lie on one line. */
   #longestFit(): Fit {
     const all = this.#changes;
     const scatterMs = this.#scatterMs();
@@ -126,8 +141,8 @@ export class MediaEstimator {
     });
     if (rate > 2 * quantile(sorted(paces), 500)) return [soFar];
     if (changes.length < CHANGES_FOR_A_RATE) {
-      // One step that comes early is neither a seek nor a pause.
-      const oneStep = last.toMs - first.toMs < 1.5 * (this.stepMs ?? 0);
+      // A step that comes early is no pause, and seldom a seek.
+      const oneStep = changes.every(({ fromMs, toMs }) => toMs > fromMs && toMs - fromMs < 1.5 * (this.stepMs ?? 0));
       if (!oneStep || !isOneStep(last, rate) || rate < 1.25 * soFar) return [soFar];
     }
     // Reads that keep time with the steps all see them equally late, and then all less so.

@@ -2,6 +2,7 @@ import {
   type Band,
   downDelayMs,
   fitBand,
+  LARGEST_DRIFT,
   least,
   roundTripMs,
   type Sample,
@@ -38,17 +39,18 @@ export class OffsetEstimator {
 
   add(sample: Sample): Verdict {
     this.#measureSteps(sample);
-    if (this.#agrees(sample, this.samples)) {
+    if (this.#agrees(sample, this.samples, DRIFT_ALLOWANCE)) {
       // A slow trip agrees with anything, and so does not clear the doubt.
-      if (!this.#agrees(sample, this.#doubted)) this.#doubted = [];
-      if (this.#routes.length === 0) this.#routes.push([]);
+      if (!this.#agrees(sample, this.#doubted, DRIFT_ALLOWANCE)) this.#doubted = [];
+if (this.#routes.length === 0) this.#routes.push([]);
       (this.#routes.at(-1) as Sample[]).push(sample);
       this.#refit(sample.receivedMs);
       return 'used';
     }
-    if (!this.#agrees(sample, this.#doubted)) this.#doubted = [];
+    if (!this.#agrees(sample, this.#doubted, LARGEST_DRIFT)) this.#doubted = [];
     if (this.#doubted.push(sample) < SAMPLES_TO_OVERRULE) return 'doubted';
     this.#routes = [this.#doubted];
+this.band = { ...this.band, driftError: UNKNOWN_BAND.driftError };
     this.#doubted = [];
     this.#refit(sample.receivedMs);
     return 'overruled';
@@ -57,7 +59,7 @@ export class OffsetEstimator {
   /** How far `offsetMs` can be from the truth, however lopsided the path. */
   errorBoundMs(offsetMs: number, localMs: number): number {
     const reach = (samples: readonly Sample[]): number => {
-      const [leastMs, mostMs] = this.#limits(samples, localMs);
+      const [leastMs, mostMs] = this.#limits(samples, localMs, DRIFT_ALLOWANCE);
       return samples.length === 0 ? 0 : Math.max(mostMs - offsetMs, offsetMs - leastMs);
     };
     return Math.max(reach(this.samples), reach(this.#doubted)) + this.#stepMs;
@@ -84,9 +86,10 @@ export class OffsetEstimator {
   }
 
   /** The offsets at `localMs` that these samples allow. */
-  #limits(samples: readonly Sample[], localMs: number): [leastMs: number, mostMs: number] {
+  #limits(samples: readonly Sample[], localMs: number, driftAllowance: number): [leastMs: number, mostMs: number] {
     const { drift, driftError } = this.band;
-    const allowance = DRIFT_ALLOWANCE + 3 * driftError;
+    // The limits also hold if the drift that was found is not there at all.
+const allowance = driftAllowance + 3 * driftError + Math.abs(drift);
     let leastMs = -Infinity;
     let mostMs = Infinity;
     for (const { sentMs, receivedMs, upperMs, lowerMs } of samples) {
@@ -98,9 +101,9 @@ export class OffsetEstimator {
     return [leastMs - this.#stepMs, mostMs + this.#stepMs];
   }
 
-  #agrees(sample: Sample, others: readonly Sample[]): boolean {
-    const [leastMs, mostMs] = this.#limits(others, sample.receivedMs);
-    const [ownLeastMs, ownMostMs] = this.#limits([sample], sample.receivedMs);
+  #agrees(sample: Sample, others: readonly Sample[], driftAllowance: number): boolean {
+    const [leastMs, mostMs] = this.#limits(others, sample.receivedMs, driftAllowance);
+    const [ownLeastMs, ownMostMs] = this.#limits([sample], sample.receivedMs, DRIFT_ALLOWANCE);
     return ownLeastMs <= mostMs && ownMostMs >= leastMs;
   }
 
@@ -158,6 +161,8 @@ export class OffsetEstimator {
       const [quicker, slower] = upAge < downAge ? [ups, downs] : [downs, ups];
       return (
         shift(quicker) < -CLOCK_SURPRISE &&
+        // Not merely quicker than in a queue that has just drained.
+        floorShift(quicker, count, samples.length, marginMs) < -CLOCK_SURPRISE &&
         shift(slower) > CLOCK_SURPRISE &&
         Math.abs(shift(trips)) < CLOCK_SURPRISE
       );

@@ -1,0 +1,162 @@
+import { describe, expect, it, vi } from 'vitest';
+import { seededRandom } from '../../../bench/follow/networks.ts';
+import { every, GameLoop, ManualClock, MediaClock, ms, seconds } from '../../../src/index.ts';
+
+/** A song whose position is reported in whole blocks, and read at about 60 frames a second. */
+function playing(blockMs) {
+  const clock = new ManualClock();
+  const random = seededRandom(1);
+  let since = { localMs: 0, positionMs: 0, rate: 1 };
+  const positionMs = () =>
+    since.positionMs + (clock.now().toMilliseconds() - since.localMs) * since.rate;
+  const readingMs = () => Math.floor(positionMs() / blockMs) * blockMs;
+  const snaps = [];
+  const read = vi.fn(() => ms(readingMs()));
+  const song = new MediaClock({
+    clock,
+    read,
+    onSnap: (change) => snaps.push(change.toMilliseconds()),
+  });
+  const set = (rate, seekMs = 0) => {
+    since = { localMs: clock.now().toMilliseconds(), positionMs: positionMs() + seekMs, rate };
+  };
+  const frames = (spanMs) =>
+    Array.from({ length: spanMs / 16 }, () => {
+      const before = song.now();
+      const frameMs = 15 + 2 * random();
+      clock.advance(ms(frameMs));
+      const shownMs = song.now().toMilliseconds();
+      return {
+        pace: (shownMs - before.toMilliseconds()) / frameMs,
+        errorMs: Math.abs(shownMs - positionMs()),
+        leadMs: shownMs - readingMs(),
+      };
+    });
+  return { clock, song, snaps, read, set, frames, positionMs };
+}
+
+const most = (rows, key) => Math.max(...rows.map((row) => row[key]));
+const least = (rows, key) => Math.min(...rows.map((row) => row[key]));
+
+describe.each([3, 10, 21.333, 92.88, 250])('with blocks of %d ms', (blockMs) => {
+  const closeMs = Math.min(blockMs / 3, 5);
+
+  it('is fine and even', () => {
+    const { frames, snaps } = playing(blockMs);
+    frames(4000);
+    const rows = frames(10_000);
+    expect(most(rows, 'errorMs')).toBeLessThan(closeMs);
+    expect(most(rows, 'pace')).toBeLessThan(1.06);
+    expect(least(rows, 'pace')).toBeGreaterThan(0.9);
+    expect(snaps).toEqual([]);
+  });
+
+  it('stands still within a step of a pause, and goes on', () => {
+    const { frames, set, snaps } = playing(blockMs);
+    frames(4000);
+    set(0);
+    const paused = frames(2000);
+    expect(most(paused, 'leadMs')).toBeLessThan(blockMs + 0.01);
+    expect(most(paused.slice(20), 'pace')).toBe(0);
+    set(1);
+    expect(least(frames(3000), 'pace')).toBeGreaterThanOrEqual(0);
+    expect(most(frames(1000), 'errorMs')).toBeLessThan(closeMs);
+    expect(snaps).toEqual([]);
+  });
+
+  it.each([30_000, -3000])('snaps once for a seek of %d ms', (seekMs) => {
+    const { frames, set, snaps } = playing(blockMs);
+    frames(4000);
+    set(1, seekMs);
+    frames(6000);
+    expect(snaps).toHaveLength(1);
+    expect(Math.abs(snaps[0] - seekMs)).toBeLessThan(blockMs + 20);
+    expect(most(frames(1000), 'errorMs')).toBeLessThan(closeMs);
+  });
+
+  it.each([100, -100])('slews or waits for a seek of %d ms', (seekMs) => {
+    const { frames, set, snaps } = playing(blockMs);
+    frames(4000);
+    set(1, seekMs);
+    const rows = frames(8000);
+    expect(least(rows, 'pace')).toBeGreaterThanOrEqual(0);
+    expect(most(rows, 'pace')).toBeLessThan(2);
+    expect(rows.at(-1).errorMs).toBeLessThan(closeMs);
+    expect(snaps).toEqual([]);
+  });
+
+  it.each([0.5, 1.03, 2])('follows a playback rate of %d', (rate) => {
+    const { frames, set } = playing(blockMs);
+    frames(4000);
+    set(rate);
+    frames(14_000);
+    const rows = frames(2000);
+    expect(most(rows, 'errorMs')).toBeLessThan(2 * closeMs);
+    expect(most(rows, 'pace')).toBeLessThan(1.1 * rate);
+  });
+
+  it('tells the position at an earlier local time', () => {
+    const { clock, song, frames, positionMs } = playing(blockMs);
+    frames(4000);
+    const [pressedAt, thenMs] = [clock.now(), positionMs()];
+    frames(48);
+    expect(Math.abs(song.fromLocal(pressedAt).toMilliseconds() - thenMs)).toBeLessThan(closeMs);
+    expect(song.fromLocal(clock.now())).toEqual(song.now());
+  });
+
+  it('polls only while a wait is pending, and wakes it by the song through a pause', () => {
+    const { clock, song, read, set, positionMs } = playing(blockMs);
+    const woken = [];
+    song.wakeAt(seconds(5), () => woken.push([song.now().toMilliseconds(), positionMs()]));
+    clock.advance(seconds(2));
+    set(0);
+    read.mockClear();
+    clock.advance(seconds(10));
+    expect(read.mock.calls.length).toBeLessThan(700);
+    set(1);
+    clock.advance(seconds(4));
+    expect(woken).toHaveLength(1);
+    expect(woken[0][0]).toBeGreaterThanOrEqual(5000);
+    expect(Math.abs(woken[0][1] - 5000)).toBeLessThan(2 * closeMs);
+    read.mockClear();
+    clock.advance(seconds(1));
+    expect(read).not.toHaveBeenCalled();
+  });
+
+  it('keeps a loop on the song through a stall of 600 ms', () => {
+    const { clock, song, positionMs } = playing(blockMs);
+    const onSeek = vi.fn();
+    const loop = new GameLoop({ clock, fixedStep: ms(10), follow: { clock: song }, onSeek });
+    loop.start();
+    clock.advance(seconds(5));
+    onSeek.mockClear();
+    clock.jump(ms(600));
+    clock.advance(ms(100));
+    expect(onSeek).toHaveBeenCalledOnce();
+    expect(Math.abs(loop.stepIndex - positionMs() / 10)).toBeLessThan(2);
+    song.close();
+    expect(loop.running).toBe(false);
+  });
+});
+
+it('shows the bare reading until the source plays', () => {
+  const { frames, set } = playing(10);
+  set(0, 500);
+  expect(most(frames(1000), 'leadMs')).toBe(0);
+});
+
+it('goes on polling after a read that throws, until it is aborted', async () => {
+  const clock = new ManualClock();
+  const controller = new AbortController();
+  const read = vi.fn(() => clock.now());
+  const song = new MediaClock({ clock, read, signal: controller.signal });
+  const tick = vi.fn();
+  const ticker = every(ms(100), tick, { clock: song });
+  read.mockReturnValueOnce(0.5);
+  expect(() => clock.advance(ms(50))).toThrow('the result of read() must be a GameTime');
+  clock.advance(ms(200));
+  controller.abort();
+  await ticker.done;
+  expect(tick).toHaveBeenCalledTimes(2);
+  expect(() => new MediaClock({})).toThrow('read must be a function');
+});
