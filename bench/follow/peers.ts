@@ -1,10 +1,9 @@
 // Each contender follows a simulation's server at about one ping a second, and returns its `now`.
 
 import { SyncClient, SyncServer } from '@ircam/sync';
-import { ms, type Wakeup } from '../../src/portable.ts';
-
 // The package's entry needs a bundler and a page, and does not export this file.
 import { SendspinTimeFilter } from '../../node_modules/@sendspin/sendspin-js/dist/core/time-filter.js';
+import { ms, type Wakeup } from '../../src/portable.ts';
 import type { Simulation } from './simulation.ts';
 
 export type Contender = (simulation: Simulation) => () => number;

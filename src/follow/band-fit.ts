@@ -255,9 +255,12 @@ export function fitBand(
   );
   for (const edge of [...ups, ...downs]) edge.soften(softnessMs);
 
-  const spanSeconds = Math.max((localMs - ((routes[0] as Sample[])[0] as Sample).sentMs) / 1000, 0.5);
-const largestDrift = Math.min(LARGEST_DRIFT_AFTER_A_SECOND * spanSeconds ** 2, LARGEST_DRIFT);
-for (let pass = 0; pass < MOST_PASSES; pass++) {
+  const spanSeconds = Math.max(
+    (localMs - ((routes[0] as Sample[])[0] as Sample).sentMs) / 1000,
+    0.5,
+  );
+  const largestDrift = Math.min(LARGEST_DRIFT_AFTER_A_SECOND * spanSeconds ** 2, LARGEST_DRIFT);
+  for (let pass = 0; pass < MOST_PASSES; pass++) {
     const { drift, driftError } = band;
     band = { ...averageAround(ups, downs, band, largestDrift), localMs };
     const settled =
@@ -270,7 +273,9 @@ for (let pass = 0; pass < MOST_PASSES; pass++) {
 function averageAround(
   ups: readonly Edge[],
   downs: readonly Edge[],
-  { drift, driftError }: Band, largestDrift: number): Omit<Band, 'localMs'> {
+  { drift, driftError }: Band,
+  largestDrift: number,
+): Omit<Band, 'localMs'> {
   const grid: (Candidate & { readonly width: number })[] = [];
   for (let step = -GRID_SIDE; step <= GRID_SIDE; step++) {
     const tried = drift + driftError * Math.sinh(step * GRID_STEP);

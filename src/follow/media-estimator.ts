@@ -44,8 +44,8 @@ export class MediaEstimator {
   /** The newest changes do not continue the older ones: a pause, a seek or a new rate. */
   interrupted: boolean = false;
   #changes: Change[] = [];
-/** How many of them the line rests on. */
-#fitted: number = 0;
+  /** How many of them the line rests on. */
+  #fitted: number = 0;
 
   constructor(localMs: number, sourceMs: number) {
     this.line = { localMs, sourceMs, rate: 1 };
@@ -63,7 +63,7 @@ export class MediaEstimator {
 
     if (this.#foresaw(change)) return false;
 
-const fit = this.#longestFit();
+    const fit = this.#longestFit();
     const { rate, leastMs } = fit;
     const positionOf = (sourceMs: number, localMs: number): number =>
       sourceMs + (change.afterMs - localMs) * rate;
@@ -78,19 +78,19 @@ const fit = this.#longestFit();
     const sourceMs = Math.min(mostMs, (leastMs + mostMs) / 2);
     this.line = { localMs: change.afterMs, sourceMs, rate };
     this.#fitted = fit.changes.length;
-this.interrupted = this.#fitted < CHANGES_FOR_A_RATE;
+    this.interrupted = this.#fitted < CHANGES_FOR_A_RATE;
     return true;
   }
 
   /** Whether a settled and recent line passes through the change. */
-#foresaw({ beforeMs, afterMs, toMs }: Change): boolean {
-  const { line, stepMs = 0 } = this;
-  const leadMs = lineAt(line, afterMs) - toMs;
-  const fresh = this.#fitted >= WINDOW_CHANGES && afterMs - line.localMs < REFIT_EVERY_MS;
-  return fresh && leadMs >= 0 && leadMs <= stepMs && lineAt(line, beforeMs) <= toMs;
-}
+  #foresaw({ beforeMs, afterMs, toMs }: Change): boolean {
+    const { line, stepMs = 0 } = this;
+    const leadMs = lineAt(line, afterMs) - toMs;
+    const fresh = this.#fitted >= WINDOW_CHANGES && afterMs - line.localMs < REFIT_EVERY_MS;
+    return fresh && leadMs >= 0 && leadMs <= stepMs && lineAt(line, beforeMs) <= toMs;
+  }
 
-/** Over as many of the newest changes as lie on one line. */
+  /** Over as many of the newest changes as lie on one line. */
   #longestFit(): Fit {
     const all = this.#changes;
     const scatterMs = this.#scatterMs();
@@ -142,7 +142,9 @@ this.interrupted = this.#fitted < CHANGES_FOR_A_RATE;
     if (rate > 2 * quantile(sorted(paces), 500)) return [soFar];
     if (changes.length < CHANGES_FOR_A_RATE) {
       // A step that comes early is no pause, and seldom a seek.
-      const oneStep = changes.every(({ fromMs, toMs }) => toMs > fromMs && toMs - fromMs < 1.5 * (this.stepMs ?? 0));
+      const oneStep = changes.every(
+        ({ fromMs, toMs }) => toMs > fromMs && toMs - fromMs < 1.5 * (this.stepMs ?? 0),
+      );
       if (!oneStep || !isOneStep(last, rate) || rate < 1.25 * soFar) return [soFar];
     }
     // Reads that keep time with the steps all see them equally late, and then all less so.

@@ -42,15 +42,20 @@ export class OffsetEstimator {
     if (this.#agrees(sample, this.samples, DRIFT_ALLOWANCE)) {
       // A slow trip agrees with anything, and so does not clear the doubt.
       if (!this.#agrees(sample, this.#doubted, DRIFT_ALLOWANCE)) this.#doubted = [];
-if (this.#routes.length === 0) this.#routes.push([]);
+      if (this.#routes.length === 0) this.#routes.push([]);
       (this.#routes.at(-1) as Sample[]).push(sample);
       this.#refit(sample.receivedMs);
       return 'used';
     }
     if (!this.#agrees(sample, this.#doubted, LARGEST_DRIFT)) this.#doubted = [];
     if (this.#doubted.push(sample) < SAMPLES_TO_OVERRULE) return 'doubted';
+    const first = this.#doubted[0] as Sample;
+    // If they also rule each other out, the rate is far off, and they show by how much.
+    const drift = this.#agrees(sample, [first], DRIFT_ALLOWANCE)
+      ? this.band.drift
+      : driftBetween(first, sample);
+    this.band = { ...this.band, drift, driftError: UNKNOWN_BAND.driftError };
     this.#routes = [this.#doubted];
-this.band = { ...this.band, driftError: UNKNOWN_BAND.driftError };
     this.#doubted = [];
     this.#refit(sample.receivedMs);
     return 'overruled';
@@ -86,10 +91,14 @@ this.band = { ...this.band, driftError: UNKNOWN_BAND.driftError };
   }
 
   /** The offsets at `localMs` that these samples allow. */
-  #limits(samples: readonly Sample[], localMs: number, driftAllowance: number): [leastMs: number, mostMs: number] {
+  #limits(
+    samples: readonly Sample[],
+    localMs: number,
+    driftAllowance: number,
+  ): [leastMs: number, mostMs: number] {
     const { drift, driftError } = this.band;
     // The limits also hold if the drift that was found is not there at all.
-const allowance = driftAllowance + 3 * driftError + Math.abs(drift);
+    const allowance = driftAllowance + 3 * driftError + Math.abs(drift);
     let leastMs = -Infinity;
     let mostMs = Infinity;
     for (const { sentMs, receivedMs, upperMs, lowerMs } of samples) {
@@ -168,6 +177,13 @@ const allowance = driftAllowance + 3 * driftError + Math.abs(drift);
       );
     });
   }
+}
+
+function driftBetween(first: Sample, last: Sample): number {
+  const drift =
+    (last.upperMs + last.lowerMs - first.upperMs - first.lowerMs) /
+    (last.sentMs + last.receivedMs - first.sentMs - first.receivedMs);
+  return Math.abs(drift) <= LARGEST_DRIFT ? drift : 0;
 }
 
 /** The lengths of "lately" that are tried: 3, 4, 5, 7, 9, 12 and so on. */

@@ -144,7 +144,7 @@ describe('a jump of the source', () => {
     expect(snaps).toEqual([]);
   });
 
-it('is noticed at the first pong after a restart', () => {
+  it('is noticed at the first pong after a restart', () => {
     const { simulation, snaps, run, worstErrorMs } = following(jittery(15, 2));
     run(30_000);
     simulation.server = new MachineClock(simulation.world, 0, 30);

@@ -3,7 +3,7 @@ import { seededRandom } from '../../../bench/follow/networks.ts';
 import { every, GameLoop, ManualClock, MediaClock, ms, seconds } from '../../../src/index.ts';
 
 /** A song whose position is reported in whole blocks, and read at about 60 frames a second. */
-function playing(blockMs) {
+function playing(blockMs, options) {
   const clock = new ManualClock();
   const random = seededRandom(1);
   let since = { localMs: 0, positionMs: 0, rate: 1 };
@@ -15,6 +15,7 @@ function playing(blockMs) {
   const song = new MediaClock({
     clock,
     read,
+    ...options,
     onSnap: (change) => snaps.push(change.toMilliseconds()),
   });
   const set = (rate, seekMs = 0) => {
@@ -75,7 +76,8 @@ describe.each([3, 10, 21.333, 92.88, 250])('with blocks of %d ms', (blockMs) => 
   });
 
   it.each([100, -100])('slews or waits for a seek of %d ms', (seekMs) => {
-    const { frames, set, snaps } = playing(blockMs);
+    // A seek back can show as a whole block.
+    const { frames, set, snaps } = playing(blockMs, { snapAbove: ms(200 + blockMs) });
     frames(4000);
     set(1, seekMs);
     const rows = frames(8000);
