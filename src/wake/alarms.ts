@@ -44,10 +44,12 @@ export function nativeAlarm(
   onFailure?: (reason: string) => void,
 ): Alarm {
   let alive = false;
+  let shortSlice = false;
   const { api, arm, ref, unref, close } = addon.createAlarm((failure) => {
     if (failure !== undefined) {
-      close();
-      Object.assign(alarm, timeoutAlarm(onAlarm)).keepAlive(alive);
+      alarm.close();
+      Object.assign(alarm, timeoutAlarm(onAlarm), { setBusy: undefined });
+      alarm.keepAlive(alive);
       onFailure?.(failure);
     }
     onAlarm();
@@ -60,7 +62,15 @@ export function nativeAlarm(
       if (keep !== alive) (keep ? ref : unref)();
       alive = keep;
     },
-    close,
+    // With a short time slice Linux lets a waking thread go first. Its share of the CPU is the same.
+    setBusy(busy: boolean): void {
+      if (busy !== shortSlice) addon.shortenTimeSlice(busy);
+      shortSlice = busy;
+    },
+    close(): void {
+      alarm.setBusy?.(false);
+      close();
+    },
   };
   return alarm;
 }

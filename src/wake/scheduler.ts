@@ -362,7 +362,9 @@ export class Scheduler {
     this.#armedLane = lane;
     this.#armedForMs = wakeMs;
     const fine = (this.#alarm.stepMs ?? Infinity) < DECOY_DELAY_MS;
-    this.#decoysLeft = this.#contention.busy && fine && lane?.precision !== 'eco' ? DECOYS : 0;
+    const { busy } = this.#contention;
+    this.#alarm.setBusy?.(busy);
+    this.#decoysLeft = busy && fine && lane?.precision !== 'eco' ? DECOYS : 0;
     this.#setAlarm(this.#host.nowMs());
   }
 

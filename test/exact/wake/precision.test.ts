@@ -167,3 +167,21 @@ it.each([0, 0.5])(
     expect(spent.spinMs).toBeLessThan(5000 * 0.05);
   },
 );
+
+it('on busy cores, sets empty wake-ups after each tick and shortens its time slice for as long', () => {
+  const { world, clock, alarm, machine } = simulate({ alarmDelayMs: () => 0.03 });
+  const ticker = every(hz(60), () => {}, { clock });
+  const decoysIn = (span) => {
+    alarm.askedNs.length = 0;
+    world.advance(span);
+    return alarm.askedNs.filter((delayNs) => delayNs === 100_000).length;
+  };
+  expect([decoysIn(seconds(1)), machine.shortSlice]).toEqual([0, false]);
+  machine.busy = true;
+  world.advance(seconds(1));
+  expect(decoysIn(seconds(1))).toBeGreaterThan(170);
+  expect(machine.shortSlice).toBe(true);
+  ticker.stop();
+  world.advance(ms(0));
+  expect(machine.shortSlice).toBe(false);
+});

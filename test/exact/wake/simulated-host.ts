@@ -21,7 +21,7 @@ export function simulate({
   const spent = { spinMs: 0, napMs: 0, readMs: 0, reads: 0, alarms: 0 };
   Object.assign(spent, { longestHoldMs: 0, shortestNapMs: Infinity });
   const alarm = { created: 0, open: false, armed: false, alive: false, askedNs: [] };
-  const machine = { busy: false };
+  const machine = { busy: false, shortSlice: false };
   const errors = [];
   const jobs = [];
   let held = false;
@@ -78,7 +78,8 @@ export function simulate({
   }
 
   const shortestNapMs = timerStepMs || 0.02;
-  const addon = { createAlarm, shortestNapNs: shortestNapMs * 1e6 };
+  const shortenTimeSlice = (shortSlice) => Object.assign(machine, { shortSlice });
+  const addon = { createAlarm, shortenTimeSlice, shortestNapNs: shortestNapMs * 1e6 };
   const host = {
     now,
     nowMs: () => now().toMilliseconds(),
