@@ -1,3 +1,4 @@
+import { host } from '../host/host.ts';
 import { MAX_TICKS, UNCHECKED, UncheckedTime } from '../time/game-time.ts';
 import { type Clock, checkClock, type Precision, type WakeOptions, type Wakeup } from './clock.ts';
 
@@ -66,7 +67,7 @@ export function recurringWakeupOn(
 ): RecurringWakeup {
   return (
     featuresOf(clock).recurringWakeup?.(callback, precision, receiver) ??
-    new WakeupSeries(clock, callback.bind(receiver), precision)
+    new WakeupSeries(clock, callback, precision, receiver)
   );
 }
 
@@ -78,9 +79,11 @@ class WakeupSeries implements RecurringWakeup {
   #latest: Wakeup | undefined;
   #refed: boolean = true;
 
-  constructor(clock: Clock, callback: () => void, precision: Precision) {
+  constructor(clock: Clock, callback: () => void, precision: Precision, receiver?: object) {
     this.#clock = clock;
-    this.#callback = callback;
+    // Its own context, and not that of whoever happens to set it again.
+    const context = host().captureContext();
+    this.#callback = (): void => context.run(callback, receiver);
     this.#options = { precision };
   }
 

@@ -1,0 +1,16 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { expect, it } from 'vitest';
+import { recurringWakeupOn } from '../../../src/clock/features.ts';
+import { ManualClock, ms } from '../../../src/index.ts';
+
+it('runs a recurring wake-up in the context that it was made in, whoever sets it', () => {
+  const storage = new AsyncLocalStorage();
+  const clock = new ManualClock();
+  const seen = [];
+  const wakeup = storage.run('maker', () =>
+    recurringWakeupOn(clock, () => seen.push(storage.getStore()), 'eco'),
+  );
+  storage.run('setter', () => wakeup.set(1n));
+  clock.advance(ms(1));
+  expect(seen).toEqual(['maker']);
+});
