@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { interleave, median, medianRatio } from '../figures.ts';
+import { buildFirstRelease } from '../release.ts';
 import { printTable, printTarget } from '../report.ts';
 
 const { diagnostics }: typeof import('tickwright') = createRequire(import.meta.url)(resolve('.'));
@@ -13,6 +14,9 @@ const PROGRAMS = {
   'require.cjs': "require('tickwright').now();",
   'loop.cjs': "new (require('tickwright').GameLoop)().frame();",
   'floor.cjs': "require('floor');",
+  'release.cjs': "require('release').now();",
+  'release-loop.cjs': "new (require('release').GameLoop)().frame();",
+  'release.mjs': "import { now } from 'release'; now();",
   'bare.mjs': '',
   'import.mjs': "import { now } from 'tickwright'; now();",
 };
@@ -29,10 +33,11 @@ export async function startup(): Promise<void> {
   const cwd = mkdtempSync(join(tmpdir(), 'tickwright-startup-'));
   writeFloorPackage(join(cwd, 'node_modules/floor'));
   symlinkSync(process.cwd(), join(cwd, 'node_modules/tickwright'));
+  symlinkSync(buildFirstRelease(), join(cwd, 'node_modules/release'));
   for (const [name, source] of Object.entries(PROGRAMS)) writeFileSync(join(cwd, name), source);
 
   const names = Object.keys(PROGRAMS) as (keyof typeof PROGRAMS)[];
-  const timesMs = await interleave(names, 200, (name) => {
+  const timesMs = await interleave(names, 100, (name) => {
     const startMs = performance.now();
     // An empty environment: settings such as NODE_EXTRA_CA_CERTS slow a bare start, and flatter us.
     execFileSync(process.execPath, [name], { cwd, env: {} });
@@ -44,6 +49,18 @@ export async function startup(): Promise<void> {
     'best ms': Math.min(...rounds),
     'median ms': median(rounds),
   }));
+  for (const [name, before] of [
+    ['require.cjs', 'release.cjs'],
+    ['import.mjs', 'release.mjs'],
+    ['loop.cjs', 'release-loop.cjs'],
+  ] as const) {
+    printTarget(
+      `${name} / the first release`,
+      medianRatio(timesMs[name], timesMs[before]),
+      'at most',
+      1,
+    );
+  }
   const addedPercent = (above: number[], below: number[]): number =>
     (medianRatio(above, below) - 1) * 100;
   const floorPercent = addedPercent(timesMs['floor.cjs'], timesMs['bare.cjs']);
