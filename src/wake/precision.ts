@@ -151,8 +151,8 @@ export class Pacer {
   }
 }
 
-/** A wake-up this late has waited for another thread's time slice. An idle core takes a fifth. */
-const STALL_MS = 0.5;
+/** A wake-up this late has waited for another thread's time slice. An idle Electron takes half. */
+const STALL_MS = 1;
 /** The machine is busy once this many stalls have come, */
 const STALLS_WHEN_BUSY = 3;
 /** with no more than this many punctual wake-ups between one and the next. */
