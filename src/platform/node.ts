@@ -1,7 +1,7 @@
 import { AsyncResource } from 'node:async_hooks';
-import events from 'node:events';
+import { EventEmitter } from 'node:events';
 import { cpus, release } from 'node:os';
-import perfHooks from 'node:perf_hooks';
+import { PerformanceObserver, performance } from 'node:perf_hooks';
 import { reasonOf } from '../check/describe.ts';
 import type { Clock } from '../clock/clock.ts';
 import { provideDefaultClock } from '../clock/features.ts';
@@ -63,8 +63,8 @@ const host: Host = {
   spin: addon && ((delayMs: number): void => addon.spin(delayMs * 1e6)),
   captureContext: captureNodeContext,
   reportError,
-  perfHooks: perfHooks as unknown as typeof globalThis,
-  addAbortListener: events.addAbortListener,
+  perfHooks: { PerformanceObserver, performance } as unknown as typeof globalThis,
+  addAbortListener: EventEmitter.addAbortListener,
   diagnostics,
   machine: describeNodeMachine,
 };
