@@ -11,7 +11,9 @@ const isPrivate = (node) =>
   node.name?.text === '#private' || ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Private;
 
 function declarationsOf(source) {
-  const top = source.statements.filter((node) => !ts.isExportDeclaration(node));
+  const top = source.statements.filter(
+    (node) => !ts.isExportDeclaration(node) && !ts.isImportDeclaration(node),
+  );
   const nameOf = (node) => (node.declarationList?.declarations[0] ?? node).name.text;
   return top.map((node) => [nameOf(node), node]).sort(([a], [b]) => (a < b ? -1 : 1));
 }
