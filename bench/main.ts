@@ -7,7 +7,7 @@ import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { buildTrials } from './trial.ts';
 
-/** Each file in suites/ exports a function of its own name. */
+/** Each file in suites/ exports one function. */
 const SUITES = readdirSync('bench/suites').map((file) => basename(file, '.ts'));
 
 const { positionals } = parseArgs({ allowPositionals: true });
@@ -21,5 +21,5 @@ console.log(`${cpus().length} × ${cpus()[0]?.model}, ${process.platform}, Node 
 for (const name of positionals.length > 0 ? positionals : SUITES) {
   console.log(`\n== ${name}`);
   const suite: Record<string, () => Promise<void>> = await import(`./suites/${name}.ts`);
-  await (suite[name] as () => Promise<void>)();
+  for (const run of Object.values(suite)) await run();
 }
