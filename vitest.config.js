@@ -12,6 +12,7 @@ export default defineConfig({
   test: {
     // Many tests spend their time waiting, on a clock or on another program.
     maxWorkers: availableParallelism() + 1,
+    reporters: ['default', ...(process.env.TICKWRIGHT_NO_SKIPS ? ['./test/no-skips.js'] : [])],
     projects: [
       project('exact', { testTimeout: 30_000, setupFiles: ['test/seed.ts'] }),
       project('real', patient),

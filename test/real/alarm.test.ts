@@ -129,7 +129,8 @@ describe.each([
         console.log(failure);
         setTimeout(() => (alarm.close(), child.kill()), 30);
       }, 6e10);
-      await pause(1);
+      // libuv hands the descriptor to the kernel at its next poll, and aborts if it is a folder by then.
+      for (const _ of [1, 2]) await new Promise(setImmediate);
       const isTimer = (fd) => fs.existsSync('/proc/self/fd/' + fd) && fs.readlinkSync('/proc/self/fd/' + fd).includes('timerfd');
       const fd = Number(fs.readdirSync('/proc/self/fd').find(isTimer));
       const child = require('node:child_process').spawn('sleep', ['60'], { stdio: ['ignore', 'ignore', 'ignore', fd] });

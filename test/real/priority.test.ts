@@ -57,8 +57,10 @@ it.each([
   );
 });
 
-it.runIf(!onLinux)('is granted without a privilege, and waits go on after it', async () => {
-  const source = `
+// On Linux the tests below take its place.
+if (!onLinux) {
+  it('is granted without a privilege, and waits go on after it', async () => {
+    const source = `
     const holds = [requestPriority('high'), requestPriority('realtime')];
     sleep(ms(2)).then(() => {
       for (const hold of holds.reverse()) hold.release();
@@ -66,8 +68,9 @@ it.runIf(!onLinux)('is granted without a privilege, and waits go on after it', a
       console.log(...holds.map((hold) => hold.granted || /MMCSS/.test(hold.reason) || hold.reason));
       return sleep(ms(2));
     }).then(() => console.log(requestPriority('high').granted));`;
-  expect(await runScript(source)).toEqual(printed('true true', 'true'));
-});
+    expect(await runScript(source)).toEqual(printed('true true', 'true'));
+  });
+}
 
 it.runIf(onLinux).each([
   ['high', /^false setpriority failed: Permission denied\. .*CAP_SYS_NICE.*LimitNICE/],
