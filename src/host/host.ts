@@ -86,8 +86,6 @@ export interface Backend {
 export interface Host extends Backend, WakeHost {
   /** The source that a page reads over the Electron bridge. */
   readonly openBridged?: (name: SourceName) => Reader | undefined;
-  /** Adds a listener that no other can keep from running, where the runtime has a way. */
-  readonly addAbortListener?: ((signal: AbortSignal, listener: () => void) => unknown) | undefined;
   /** Node's own, which alone reports collections. Node 18 has no global one. */
   readonly perfHooks?: Pick<typeof globalThis, 'PerformanceObserver' | 'performance'>;
   readonly diagnostics: () => Diagnostics;

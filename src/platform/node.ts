@@ -1,5 +1,4 @@
 import { AsyncResource } from 'node:async_hooks';
-import { EventEmitter } from 'node:events';
 import { cpus, release } from 'node:os';
 import { PerformanceObserver, performance } from 'node:perf_hooks';
 import { reasonOf } from '../check/describe.ts';
@@ -64,7 +63,6 @@ const host: Host = {
   captureContext: captureNodeContext,
   reportError,
   perfHooks: { PerformanceObserver, performance } as unknown as typeof globalThis,
-  addAbortListener: EventEmitter.addAbortListener,
   diagnostics,
   machine: describeNodeMachine,
 };

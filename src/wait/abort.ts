@@ -1,32 +1,32 @@
-import { host } from '../host/host.ts';
-
-/** In a page such a listener runs first, so `stopImmediatePropagation()` in another is too late. */
-const AHEAD_OF_OTHERS: AddEventListenerOptions = { capture: true, once: true };
-
-const watchersOf = new WeakMap<AbortSignal, Set<() => void>>();
-
-function notifyWatchers(this: AbortSignal): void {
-  for (const watcher of watchersOf.get(this) ?? []) watcher();
-  watchersOf.delete(this);
+/** All waits on a signal share one listener: Node warns at the eleventh, and is slow to add each. */
+interface Watch {
+  readonly watchers: Set<() => void>;
+  readonly targets: readonly AbortSignal[];
+  readonly notify: () => void;
 }
 
-/**
- * Calls back when the signal aborts, and returns the way to stop watching. All waits on a signal
- * share one listener: Node warns at the eleventh, and takes longer to add each one.
- */
+const watches = new WeakMap<AbortSignal, Watch>();
+
+function createWatch(signal: AbortSignal): Watch {
+  const watchers = new Set<() => void>();
+  // A signal derived from it aborts even if an earlier listener calls stopImmediatePropagation().
+  const derived = (signal.constructor as Partial<typeof AbortSignal> | undefined)?.any?.([signal]);
+  const notify = (): void => {
+    for (const watcher of watchers) if (watchers.delete(watcher)) watcher();
+    for (const target of watch.targets) target.removeEventListener('abort', notify);
+  };
+  const watch = { watchers, targets: derived ? [signal, derived] : [signal], notify };
+  watches.set(signal, watch);
+  return watch;
+}
+
+/** Calls back when the signal aborts, and returns the way to stop watching. */
 export function watchAbort(signal: AbortSignal, watcher: () => void): () => void {
-  const watchers = watchersOf.get(signal) ?? new Set();
-  if (watchers.size === 0) {
-    watchersOf.set(signal, watchers);
-    const { addAbortListener } = host();
-    if (addAbortListener !== undefined) addAbortListener(signal, notifyWatchers);
-    else signal.addEventListener('abort', notifyWatchers, AHEAD_OF_OTHERS);
-  }
+  const { watchers, targets, notify } = watches.get(signal) ?? createWatch(signal);
+  if (watchers.size === 0) for (const target of targets) target.addEventListener('abort', notify);
   watchers.add(watcher);
   return (): void => {
-    if (watchers.delete(watcher) && watchers.size === 0) {
-      const capture = host().addAbortListener === undefined;
-      signal.removeEventListener('abort', notifyWatchers, { capture });
-    }
+    if (!watchers.delete(watcher) || watchers.size > 0) return;
+    for (const target of targets) target.removeEventListener('abort', notify);
   };
 }
