@@ -18,6 +18,7 @@ export async function openBarePage() {
     ...['--remote-debugging-port=0', `--user-data-dir=${emptyFolder()}`],
   ]);
   process.once('exit', () => chromium.kill());
+  chromium.stdout.resume();
   let logged = '';
   chromium.stderr.on('data', (chunk) => {
     logged += chunk;
@@ -50,7 +51,8 @@ export async function openBarePage() {
       send('Browser.setWindowBounds', { windowId, bounds: { windowState } }),
     async close() {
       socket.terminate();
-      if (chromium.kill()) await once(chromium, 'exit');
+      // Unlike 'exit', this waits for its helpers too, which share its stderr.
+      if (chromium.kill()) await once(chromium, 'close');
     },
   };
 }

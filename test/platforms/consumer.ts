@@ -8,7 +8,8 @@ export const PACKAGE = 'node_modules/tickwright';
 export const CLI = `${PACKAGE}/dist/node/cli.cjs`;
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'tickwright-')));
-afterAll(() => rmSync(scratch, { recursive: true }));
+// Chromium's helpers write to its profile for a moment after it has exited.
+afterAll(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 10 }));
 
 /** Outside the checkout, where none of its packages can be found. The space tests quoting. */
 export function emptyFolder() {
