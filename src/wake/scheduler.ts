@@ -23,6 +23,9 @@ const SMALLEST_CROWD = 3;
 /** About what a wake-up costs. Charging it keeps a crowd from being met one deadline at a time. */
 const CROWD_WAKE_COST_MS = 0.06;
 
+/** A long pass lets I/O in after this many callbacks, or about a tenth of a millisecond. */
+const MOST_CALLS_A_TURN = 100;
+
 /**
  * On a busy core, Linux makes a thread pay for the CPU it has used by waiting at its next wake-up.
  * A few empty wake-ups straight after a pass take that wait, at a time when nothing is due.
@@ -247,15 +250,16 @@ export class Scheduler {
   readonly #runRest = (): void => {
     const { runJobs } = this.#host;
     const ready = this.#ready;
+    const end = Math.min(ready.length, this.#nextReady + MOST_CALLS_A_TURN);
     try {
       this.#runNext();
-      while (runJobs !== undefined && this.#nextReady < ready.length) {
+      while (runJobs !== undefined && this.#nextReady < end) {
         runJobs();
         this.#runNext();
       }
     } finally {
       if (this.#nextReady === ready.length) this.#endPass();
-      // A job threw. The runtime reports that as uncaught, and the pass goes on afterwards.
+      // Also after a job has thrown, which the runtime reports as uncaught.
       else if (runJobs !== undefined) this.#scheduleRest();
     }
   };

@@ -207,3 +207,13 @@ it("stays alive while a ref'd ticker's callback is awaited, and not for an unref
   world.advance(ms(0));
   expect(alarm.open).toBe(false);
 });
+
+it('lets the event loop turn during a long pass', () => {
+  const { world, host, clock } = simulate();
+  let ran = 0;
+  let ranBeforeTurn;
+  const run = () => ++ran === 2 && host.nextTurn(() => (ranBeforeTurn = ran));
+  for (let wait = 0; wait < 1000; wait++) clock.wakeAt(ms(5), run);
+  world.advance(ms(10));
+  expect([ranBeforeTurn, ran]).toEqual([101, 1000]);
+});
