@@ -8,7 +8,7 @@ let folder;
 beforeAll(async () => {
   folder = await installApp();
   const [, documented] = /^\/\/ preload\.cjs\n(.*?)^```/ms.exec(
-    readFileSync('docs/electron.md', 'utf8'),
+    readFileSync('docs/reference/electron.md', 'utf8'),
   );
   writeFileSync(
     join(folder, 'documented-preload.cjs'),

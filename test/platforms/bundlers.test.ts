@@ -11,7 +11,7 @@ beforeAll(async () => {
   ({ cwd: root } = await installProject(await pack()));
 });
 
-// As docs/bundling.md has them.
+// As docs/reference/bundling.md has them.
 const BUNDLERS = {
   esbuild: ({ format, outDir, file, external }) =>
     esbuild.build({

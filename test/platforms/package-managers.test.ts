@@ -9,7 +9,7 @@ import { expectPlayed, onAddonIn } from './expect-played.ts';
 
 const fromNpm = (name, program) => () => join(npmModules(name), program);
 
-/** With the commands of docs/support.md, and each manager's default settings. */
+/** With the commands of docs/reference/support.md, and each manager's default settings. */
 const MANAGERS = [
   ['npm 10', fromNpm('npm-10', '.bin/npm'), 'install'],
   ['npm 11', fromNpm('npm-11', '.bin/npm'), 'install'],

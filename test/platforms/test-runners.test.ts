@@ -20,7 +20,7 @@ beforeAll(async () => {
   link(jestModules, 'jest-environment-jsdom');
   link(npmModules('vitest'), 'vitest');
   link(npmModules('vitest'), 'jsdom');
-  const samples = readFileSync('docs/testing.md', 'utf8').matchAll(
+  const samples = readFileSync('docs/guides/testing.md', 'utf8').matchAll(
     /^```js\n\/\/ (\S+)\n(.*?)^```/gms,
   );
   for (const [, name, code] of samples) write(name, code);

@@ -7,7 +7,7 @@ const PAGES = [
   'README.md',
   'examples/README.md',
   'examples/electron/README.md',
-  ...readdirSync('docs')
+  ...readdirSync('docs', { recursive: true })
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name}`),
 ];
