@@ -1,0 +1,101 @@
+import type { Fraction } from './fraction.ts';
+
+/** A straight line that gives `value` at the time `at`, and gains `slope` a tick. */
+export interface Piece {
+  readonly at: bigint;
+  readonly value: bigint;
+  /** Never negative. */
+  readonly slope: Fraction;
+  /** The part of a tick that the line is above `value`, over `slope.denominator`; 0 by default. */
+  readonly carry?: bigint;
+}
+
+/** The line's value at any time, rounded down. */
+export function valueOn({ at, value, slope, carry = 0n }: Piece, time: bigint): bigint {
+  return value + floorDivide((time - at) * slope.numerator + carry, slope.denominator);
+}
+
+/** The first time at which a line that rises gives `target` or more. */
+export function timeOn({ at, value, slope, carry = 0n }: Piece, target: bigint): bigint {
+  return at - floorDivide(carry - (target - value) * slope.denominator, slope.numerator);
+}
+
+/** The same line as a piece that begins at `time`. */
+export function pieceFrom(piece: Piece, time: bigint): Required<Piece> {
+  const { at, slope, carry = 0n } = piece;
+  const value = valueOn(piece, time);
+  const rise = (time - at) * slope.numerator + carry;
+  return { at: time, value, slope, carry: rise - (value - piece.value) * slope.denominator };
+}
+
+/**
+ * One time as a piecewise linear function of another. Each piece holds from its `at` until the
+ * next one's, and the first also holds before. The value may jump either way between two pieces.
+ */
+export class TimeMap<Part extends Piece = Piece> {
+  readonly #pieces: Part[];
+
+  /** There must be at least one piece, and each must begin later than the one before. */
+  constructor(pieces: readonly Part[]) {
+    this.#pieces = [...pieces];
+  }
+
+  get pieces(): readonly Part[] {
+    return this.#pieces;
+  }
+
+  get last(): Part {
+    return this.#pieces.at(-1) as Part;
+  }
+
+  /** The place in `pieces` of the one that holds at `time`. */
+  indexAt(time: bigint): number {
+    let low = 0;
+    for (let high = this.#pieces.length - 1; low < high; ) {
+      const middle = (low + high + 1) >> 1;
+      if ((this.#pieces[middle] as Part).at > time) high = middle - 1;
+      else low = middle;
+    }
+    return low;
+  }
+
+  pieceAt(time: bigint): Part {
+    return this.#pieces[this.indexAt(time)] as Part;
+  }
+
+  valueAt(time: bigint): bigint {
+    return valueOn(this.pieceAt(time), time);
+  }
+
+  /** The first time, `from` or later, that gives `target` or more. Undefined if none does. */
+  timeReaching(target: bigint, from: bigint): bigint | undefined {
+    let start: bigint | undefined = from;
+    for (let index = this.indexAt(from); start !== undefined; index++) {
+      const piece = this.#pieces[index] as Part;
+      const end = this.#pieces[index + 1]?.at;
+      if (valueOn(piece, start) >= target) return start;
+      if (piece.slope.numerator > 0n) {
+        const time = timeOn(piece, target);
+        if (end === undefined || time < end) return time;
+      }
+      start = end;
+    }
+    return undefined;
+  }
+
+  /** Adds a piece, in place of all that begin at its time or later. */
+  change(piece: Part): void {
+    while (this.#pieces.length > 0 && this.last.at >= piece.at) this.#pieces.pop();
+    this.#pieces.push(piece);
+  }
+
+  /** Forgets all but the newest `count` pieces, which is at least one. */
+  keepNewest(count: number): void {
+    this.#pieces.splice(0, this.#pieces.length - count);
+  }
+}
+
+/** The divisor is positive. `/` alone would round a negative quotient up. */
+function floorDivide(dividend: bigint, divisor: bigint): bigint {
+  return (dividend < 0n ? dividend - divisor + 1n : dividend) / divisor;
+}
