@@ -26,6 +26,16 @@ export interface ClockFeatures {
   ) => RecurringWakeup;
   /** It is moved by hand, and calls `watcher` when it is set back. Returns the way to stop watching. */
   readonly watchSetBack?: (watcher: () => void) => () => void;
+  /** The clock that serves its waits. */
+  readonly carrier?: Clock;
+  /** Calls `watcher` once its source has restarted from another zero. Returns the way to stop. */
+  readonly watchRestart?: (watcher: () => void) => () => void;
+  /** It runs at a scale of its carrier. */
+  readonly scale?: {
+    current(): number;
+    /** Returns a function that gives the highest scale in force since it was last called. */
+    trackHighest(): () => number;
+  };
   /** Aborts when the clock is closed, after which it may refuse to be read. */
   readonly closed?: AbortSignal;
 }

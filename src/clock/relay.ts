@@ -8,6 +8,7 @@ import {
   type Wakeup,
 } from './clock.ts';
 import { Deadline, DeadlineQueue } from './deadline-queue.ts';
+import { type ClockFeatures, featuresOf } from './features.ts';
 
 /** A clock that cannot wake anything by itself. */
 export interface RelayedClock {
@@ -57,6 +58,12 @@ export class Relay {
   constructor(clock: RelayedClock, carrier: Clock) {
     this.#clock = clock;
     this.#carrier = carrier;
+  }
+
+  /** What every relayed clock can do. Its owner declares these, with any of its own. */
+  get features(): ClockFeatures {
+    const { real } = featuresOf(this.#carrier);
+    return { carrier: this.#carrier, ...(real && { real }) };
   }
 
   wakeAt(deadline: GameTime, callback: () => void, options?: WakeOptions): Wakeup {

@@ -66,7 +66,7 @@ class OpenedSource implements SourceClock {
     this.#reader = reader;
     const carrier = clockOrDefault(undefined);
     this.#relay = new Relay(relayedSource(reader, carrier), carrier);
-    declareFeatures(this, { real: true, closed: this.#closing.signal });
+    declareFeatures(this, { ...this.#relay.features, closed: this.#closing.signal });
   }
 
   now(): GameTime {
