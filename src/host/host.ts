@@ -10,8 +10,6 @@ export interface Alarm {
   /** Replaces any earlier setting. */
   arm(delayMs: number): void;
   keepAlive(alive: boolean): void;
-  /** Whether the thread has to queue for a core, for an alarm that can shorten that wait. */
-  setBusy?(busy: boolean): void;
   /** Gives back all that it holds. It is not used again. */
   close(): void;
 }

@@ -44,11 +44,10 @@ export function nativeAlarm(
   onFailure?: (reason: string) => void,
 ): Alarm {
   let alive = false;
-  let shortSlice = false;
   const { api, arm, ref, unref, close } = addon.createAlarm((failure) => {
     if (failure !== undefined) {
       alarm.close();
-      Object.assign(alarm, timeoutAlarm(onAlarm), { setBusy: undefined });
+      Object.assign(alarm, timeoutAlarm(onAlarm));
       alarm.keepAlive(alive);
       onFailure?.(failure);
     }
@@ -62,15 +61,7 @@ export function nativeAlarm(
       if (keep !== alive) (keep ? ref : unref)();
       alive = keep;
     },
-    // With a short time slice Linux lets a waking thread go first. Its share of the CPU is the same.
-    setBusy(busy: boolean): void {
-      if (busy !== shortSlice) addon.shortenTimeSlice(busy);
-      shortSlice = busy;
-    },
-    close(): void {
-      alarm.setBusy?.(false);
-      close();
-    },
+    close,
   };
   return alarm;
 }

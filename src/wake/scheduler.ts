@@ -367,7 +367,6 @@ export class Scheduler {
     this.#armedForMs = wakeMs;
     const fine = (this.#alarm.stepMs ?? Infinity) < DECOY_DELAY_MS;
     const { busy } = this.#contention;
-    this.#alarm.setBusy?.(busy);
     this.#decoysLeft = busy && fine && lane?.precision !== 'eco' ? DECOYS : 0;
     this.#setAlarm(this.#host.nowMs());
   }

@@ -78,8 +78,7 @@ export function simulate({
   }
 
   const shortestNapMs = timerStepMs || 0.02;
-  const shortenTimeSlice = (shortSlice) => Object.assign(machine, { shortSlice });
-  const addon = { createAlarm, shortenTimeSlice, shortestNapNs: shortestNapMs * 1e6 };
+  const addon = { createAlarm, shortestNapNs: shortestNapMs * 1e6 };
   const host = {
     now,
     nowMs: () => now().toMilliseconds(),
