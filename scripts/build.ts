@@ -5,18 +5,16 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { type TransformOptions, transformSync } from 'esbuild';
 import { build, type InlineConfig } from 'tsdown';
 import { buildCommandLine } from './build-cli.ts';
-import { buildWithLazyParts } from './lazy-parts.ts';
 
 interface Entry {
   readonly source: string;
   readonly folder: string;
   readonly name: string;
   readonly platform: 'node' | 'browser';
-  readonly lazyParts?: true;
 }
 
 const ENTRIES: readonly Entry[] = [
-  { source: 'src/index.ts', folder: 'dist/node', name: 'index', platform: 'node', lazyParts: true },
+  { source: 'src/index.ts', folder: 'dist/node', name: 'index', platform: 'node' },
   { source: 'src/electron/index.ts', folder: 'dist/node', name: 'electron', platform: 'node' },
   { source: 'src/browser.ts', folder: 'dist/browser', name: 'index', platform: 'browser' },
 ];
@@ -76,6 +74,11 @@ function markClassesPure(code: string): string {
   );
 }
 
+/** WebKit has no `Symbol.dispose`. Compilers of `using` look for this symbol in its place. */
+function guardDispose(code: string): string {
+  return code.replaceAll('[Symbol.dispose]', "[Symbol.dispose ?? Symbol.for('Symbol.dispose')]");
+}
+
 /** Returns the names that the entry exports. */
 async function buildForBundlers({ source, folder, name, platform }: Entry): Promise<string[]> {
   const [bundle] = await build({
@@ -89,7 +92,7 @@ async function buildForBundlers({ source, folder, name, platform }: Entry): Prom
     define: { __dirname: 'undefined' },
   });
   const path = `${folder}/${name}.bundler.mjs`;
-  const code = markClassesPure(read(path));
+  const code = guardDispose(markClassesPure(read(path)));
   writeFileSync(path, platform === 'browser' ? declareProvided(code) : code);
   return bundle?.chunks.flatMap((chunk) => (chunk.type === 'chunk' ? chunk.exports : [])) ?? [];
 }
@@ -106,13 +109,9 @@ async function buildEntry(entry: Entry): Promise<void> {
     dts: { oxc: true },
   });
   const base = `${folder}/${name}`;
-  const files = entry.lazyParts
-    ? await buildWithLazyParts(source, config)
-    : new Map([[name, read(`${base}.cjs`)]]);
-  for (const [file, code] of files) {
-    const banner = platform === 'node' && file === name ? LOCATOR_LICENCE : '';
-    writeFileSync(`${folder}/${file}.cjs`, transformSync(code, { ...QUICK_TO_PARSE, banner }).code);
-  }
+  const banner = platform === 'node' ? LOCATOR_LICENCE : '';
+  const code = guardDispose(read(`${base}.cjs`));
+  writeFileSync(`${base}.cjs`, transformSync(code, { ...QUICK_TO_PARSE, banner }).code);
   writeFileSync(
     `${base}.d.cts`,
     `/// <reference lib="esnext.disposable" />\n${read(`${base}.d.cts`)}`,

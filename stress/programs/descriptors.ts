@@ -111,14 +111,7 @@ async function waitWithNoDescriptors(): Promise<void> {
   for (const descriptor of descriptors) closeSync(descriptor);
 }
 
-/** The package reads the files of these classes at their first use, which takes a descriptor. */
-function loadParts(): void {
-  new Recorder({ loop: new GameLoop() }).stop();
-  new MediaClock({ read: now }).close();
-}
-
 runCheck(async () => {
-  loadParts();
   const idle = countHandles();
   for (let round = 0; round < (quick ? 2 : 100); round++) {
     await waitWithNoDescriptors();

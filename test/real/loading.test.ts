@@ -65,33 +65,23 @@ it('falls back to performance where there is no hrtime either', async () => {
   expect(await runNode(['-e', source], { TICKWRIGHT_NATIVE: '0' })).toEqual(printed('performance'));
 });
 
-it('reads one file at the import, and each lazy part at its first use', async () => {
+it('reads one file at the import, and none later', async () => {
   const source = `
     const files = () => Object.keys(require.cache).map((path) => require('node:path').basename(path));
     const { GameLoop, MediaClock, now, probe, Recorder } = require('tickwright');
-    console.log(String(files()));
-    const loop = new GameLoop();
-    console.log(String(files()));
-    new Recorder({ loop });
+    new Recorder({ loop: new GameLoop() });
     new MediaClock({ read: now });
     probe('hrtime', { signal: AbortSignal.abort() }).catch(() => console.log(String(files())));`;
-  expect(await runNode(['-e', source])).toEqual(
-    printed(
-      'index.cjs',
-      'index.cjs,loop.cjs',
-      'index.cjs,loop.cjs,record.cjs,follow.cjs,probe.cjs',
-    ),
-  );
+  expect(await runNode(['-e', source])).toEqual(printed('index.cjs'));
 });
 
-it('gives each copy of the package its own lazy parts', async () => {
+it('names no member "undefined" where there is no Symbol.dispose, as in WebKit', async () => {
   const source = `
-    const first = require('tickwright');
-    delete require.cache[require.resolve('tickwright')];
-    const second = require('tickwright');
-    const ownTime = ({ GameLoop, GameTime }) => new GameLoop().frame().time instanceof GameTime;
-    console.log(first !== second, ownTime(first), ownTime(second));`;
-  expect(await runNode(['-e', source])).toEqual(printed('true true true'));
+    globalThis.Symbol = new Proxy(Symbol, { get: (real, key) => (key === 'dispose' ? undefined : real[key]) });
+    const all = require('tickwright/browser');
+    const owners = [...Object.values(all).map((value) => value.prototype ?? {}), all.requestPriority('high')];
+    console.log(owners.filter((owner) => 'undefined' in owner).length, Symbol.for('Symbol.dispose') in all.GameLoop.prototype);`;
+  expect(await runNode(['-e', source])).toEqual(printed('0 true'));
 });
 
 it.each([
