@@ -2,7 +2,12 @@
 
 import { checkFunction, checkNumber, checkSignal } from '../check/arguments.ts';
 import type { Clock, WakeOptions, Wakeup } from '../clock/clock.ts';
-import { clockOrDefault, declareFeatures, featuresOf } from '../clock/features.ts';
+import {
+  type ClockFeatures,
+  clockOrDefault,
+  declareFeatures,
+  featuresOf,
+} from '../clock/features.ts';
 import { Relay, type RelayedClock } from '../clock/relay.ts';
 import { host } from '../host/host.ts';
 import {
@@ -108,20 +113,23 @@ export class Follower {
     return this.#latestMs;
   }
 
-  /** Makes a `wakeAt` whose waits follow each `rearm`, and end with `close`. */
-  serveWaits(relayed: RelayedClock): Clock['wakeAt'] {
+  /**
+   * Makes a `wakeAt` whose waits follow each `rearm`, and end with `close`. Declares the features of
+   * `owner`, the clock that it is for, so that tickers and loops on that stop when this closes.
+   */
+  serveWaits(relayed: RelayedClock, owner?: Clock, features?: ClockFeatures): Clock['wakeAt'] {
     const relay = new Relay(relayed, this.clock);
     this.#relays.push(relay);
+    if (owner) declareFeatures(owner, { ...relay.features, closed: this.closed, ...features });
     return (deadline: GameTime, callback: () => void, options?: WakeOptions): Wakeup => {
       if (this.closed.aborted) throw closedError();
       return relay.wakeAt(deadline, callback, options);
     };
   }
 
-  /** Lets tickers and loops on `clock` stop when this closes. */
+  /** For a follower with one `serveWaits`, in place of its `owner`. */
   declare(clock: Clock): void {
-    const { real } = featuresOf(this.clock);
-    declareFeatures(clock, { closed: this.closed, ...(real && { real }) });
+    declareFeatures(clock, { ...this.#relays[0]?.features, closed: this.closed });
   }
 
   rearm(): void {

@@ -1,4 +1,5 @@
 import { isThenable } from '../check/arguments.ts';
+import { reasonOf } from '../check/describe.ts';
 import type { Clock, Wakeup } from '../clock/clock.ts';
 import { share } from '../stats/sample.ts';
 import { ms, saturatedTimeOf } from '../time/game-time.ts';
@@ -24,6 +25,8 @@ interface SentPing {
 
 /** Sends pings, and remembers which are still to be answered. */
 export class Pinger {
+  /** Why the latest ping could not be sent, if it could not. */
+  sendFailure: string | undefined;
   readonly #follower: Follower;
   readonly #send: (ping: Ping) => unknown;
   readonly #intervalMs: number;
@@ -84,6 +87,12 @@ export class Pinger {
     return share(settled.filter(({ answered }) => !answered).length, settled.length);
   }
 
+  /** Calls back after a span of local time. The follower must be open. */
+  after(delayMs: number, callback: () => void): Wakeup {
+    const deadline = saturatedTimeOf(BigInt(Math.round((this.#follower.nowMs() + delayMs) * 1e6)));
+    return this.#wakeAt(deadline, callback, { precision: 'eco' });
+  }
+
   #startBurst(): void {
     this.#sentInBurst = 0;
     this.#confirmedAt = BURST_PINGS;
@@ -100,8 +109,7 @@ export class Pinger {
   #schedule(delayMs: number): void {
     this.#wakeup?.cancel();
     if (this.#follower.closed.aborted) return;
-    const deadline = ms(this.#follower.nowMs() + delayMs);
-    this.#wakeup = this.#wakeAt(deadline, this.#ping, { precision: 'eco' });
+    this.#wakeup = this.after(delayMs, this.#ping);
     this.#wakeup.unref();
   }
 
@@ -112,11 +120,17 @@ export class Pinger {
     const send = this.#send;
     const ping = createPing();
     this.#sent.push({ id: ping.id, sentMs: this.#follower.nowMs(), answered: false });
+    this.sendFailure = undefined;
     try {
       const result = send(ping);
-      if (isThenable(result)) result.then(undefined, () => {});
-    } catch {
-      // A ping that could not be sent is a lost one.
+      if (isThenable(result)) result.then(undefined, this.#noteFailure);
+    } catch (error) {
+      this.#noteFailure(error);
     }
+  };
+
+  /** A ping that could not be sent is a lost one. */
+  readonly #noteFailure = (error: unknown): void => {
+    this.sendFailure = reasonOf(error);
   };
 }

@@ -1,14 +1,18 @@
 import { checkFunction, checkOptions } from '../check/arguments.ts';
+import { reasonOf } from '../check/describe.ts';
 import type { Clock, WakeOptions, Wakeup } from '../clock/clock.ts';
+import { declareFeatures, featuresOf } from '../clock/features.ts';
 import { quantile } from '../stats/sample.ts';
-import { GameTime, ticksOf, ticksWithin } from '../time/game-time.ts';
+import { type GameTime, ticksOf, ticksWithin } from '../time/game-time.ts';
 import { watchAbort } from '../wait/abort.ts';
-import { roundTripMs, type Sample, sorted } from './band-fit.ts';
-import { Follower, type FollowerOptions, TICK_MS, Timescale } from './follower.ts';
+import { roundTripMs, sorted } from './band-fit.ts';
+import { Follower, type FollowerOptions, Timescale } from './follower.ts';
 import { isPong, type Ping } from './messages.ts';
 import { OffsetEstimator } from './offset-estimator.ts';
 import { Pinger } from './pinger.ts';
 import { type Line, lineAt, Slew } from './slew.ts';
+import { SourceHealth } from './source-health.ts';
+import { SteeredClock } from './steered-clock.ts';
 
 /** Options of `RemoteClock`. */
 export interface RemoteClockOptions extends FollowerOptions {
@@ -16,12 +20,16 @@ export interface RemoteClockOptions extends FollowerOptions {
   readonly send: (ping: Ping) => unknown;
   /** The mean time between pings, after a burst at the start; 1 s by default, from 10 ms to 1 h. */
   readonly interval?: GameTime | undefined;
+  /** Closes the clock, and rejects `ready`, if it is not ready after this long. None by default. */
+  readonly timeout?: GameTime | undefined;
 }
 
 /** How well a `RemoteClock` knows its source. The numbers are null while it is `'syncing'`. */
 export interface RemoteStatus {
-  /** `'stale'` after five intervals, and at least 2 s, with no pong. The clock runs on. */
+  /** `'stale'` once pongs have stopped or keep disagreeing, or it is closed. The clock runs on. */
   readonly state: 'syncing' | 'synced' | 'stale';
+  /** Why it is `'syncing'` or `'stale'`, in words for a log. Null while it is `'synced'`. */
+  readonly reason: string | null;
   /** `now()` minus the local time. */
   readonly offsetMs: number | null;
   /** The most that `now()` can be off, however lopsided the path: about half a round trip. */
@@ -42,43 +50,8 @@ const LONGEST_INTERVAL_TICKS = 3_600_000_000_000n;
 /** Enough that one slow trip does not set the clock. */
 const SAMPLES_TO_BE_READY = 5;
 const SAMPLES_IN_STATUS = 16;
-const STALE_AFTER_INTERVALS = 5;
-const LEAST_STALE_MS = 2000;
 /** Rounded clocks can show a round trip below zero, but not by more than this. */
 const LEAST_ROUND_TRIP_MS = -2;
-
-/** One of a remote clock's three readings, and the waits on it. */
-class Hand {
-  readonly clock: Clock;
-  slew: Slew | undefined;
-  readonly #follower: Follower;
-  readonly #remote: Timescale;
-
-  constructor(follower: Follower, remote: Timescale) {
-    this.#follower = follower;
-    this.#remote = remote;
-    const now = (): GameTime => remote.timeAt(this.whenReady().at(follower.nowMs()));
-    const carrierTimeOf = (ticks: bigint): GameTime => this.#carrierTimeOf(ticks);
-    this.clock = { now, wakeAt: follower.serveWaits({ now, carrierTimeOf }) };
-    follower.declare(this.clock);
-  }
-
-  whenReady(): Slew {
-    if (this.slew !== undefined) return this.slew;
-    throw new Error('this clock has not heard from its source yet: await its ready promise first');
-  }
-
-  #carrierTimeOf(ticks: bigint): GameTime {
-    const { slew } = this;
-    if (slew === undefined) return GameTime.MAX_VALUE;
-    const { local } = this.#follower;
-    const localMs = slew.localMsOf(this.#remote.msOf(ticks));
-    const time = local.timeAt(localMs);
-    // Rounding must not leave it a tick short, where it would be woken again and again.
-    const reached = this.#remote.timeAt(slew.at(local.msOf(time.ticks))).ticks >= ticks;
-    return reached ? time : local.timeAt(localMs + TICK_MS + Math.abs(localMs) * 1e-15);
-  }
-}
 
 /**
  * Follows a clock in another process or thread, by pings over any transport. It corrects itself by
@@ -93,20 +66,22 @@ export class RemoteClock implements Clock, Disposable {
   readonly behind: Clock;
   readonly #follower: Follower;
   readonly #pinger: Pinger;
-  readonly #staleAfterMs: number;
+  readonly #health: SourceHealth;
   readonly #remote: Timescale = new Timescale(0n);
-  readonly #present: Hand;
-  readonly #ahead: Hand;
-  readonly #behind: Hand;
+  readonly #present: SteeredClock;
+  readonly #ahead: SteeredClock;
+  readonly #behind: SteeredClock;
   #estimator: OffsetEstimator = new OffsetEstimator();
   #sourceId: string | undefined;
   /** Pings from before a restart or a jump of the source may have been answered before it. */
   #validFromMs: number = -Infinity;
+  readonly #restartWatchers: Set<() => void> = new Set();
+  readonly #timeout: Wakeup | undefined;
   #resolveReady!: () => void;
 
   constructor(options: RemoteClockOptions) {
     checkOptions(options, '{ send: (ping) => socket.send(JSON.stringify(ping)) }');
-    const { send, interval } = options;
+    const { send, interval, timeout } = options;
     checkFunction(send, 'send');
     const intervalMs =
       interval === undefined
@@ -114,15 +89,20 @@ export class RemoteClock implements Clock, Disposable {
         : Number(
             ticksWithin(interval, 'interval', SHORTEST_INTERVAL_TICKS, LONGEST_INTERVAL_TICKS),
           ) / 1e6;
+    const timeoutTicks = timeout === undefined ? undefined : ticksWithin(timeout, 'timeout', 0n);
     const follower = new Follower(options);
     this.#follower = follower;
-    this.#staleAfterMs = Math.max(STALE_AFTER_INTERVALS * intervalMs, LEAST_STALE_MS);
-    this.#present = new Hand(follower, this.#remote);
-    this.#ahead = new Hand(follower, this.#remote);
-    this.#behind = new Hand(follower, this.#remote);
+    this.#health = new SourceHealth(intervalMs);
+    const watchRestart = (watcher: () => void): (() => void) => {
+      this.#restartWatchers.add(watcher);
+      return () => this.#restartWatchers.delete(watcher);
+    };
+    this.#present = new SteeredClock(follower, this.#remote, { watchRestart });
+    this.#ahead = new SteeredClock(follower, this.#remote, { watchRestart });
+    this.#behind = new SteeredClock(follower, this.#remote, { watchRestart });
     this.ahead = this.#ahead.clock;
     this.behind = this.#behind.clock;
-    follower.declare(this);
+    declareFeatures(this, featuresOf(this.#present.clock));
     this.#pinger = new Pinger(follower, send, intervalMs);
     this.ready = new Promise((resolve, reject) => {
       const { closed } = follower;
@@ -131,6 +111,11 @@ export class RemoteClock implements Clock, Disposable {
       else watchAbort(closed, () => reject(closed.reason));
     });
     this.ready.catch(() => {});
+    if (timeoutTicks === undefined || follower.closed.aborted) return;
+    this.#timeout = this.#pinger.after(Number(timeoutTicks) / 1e6, () => {
+      const error = new Error(`the clock was not ready after ${timeout}: ${this.status().reason}`);
+      follower.close(Object.assign(error, { name: 'TimeoutError' }));
+    });
   }
 
   /** The source's time. Throws before `ready`. */
@@ -166,8 +151,8 @@ export class RemoteClock implements Clock, Disposable {
       return true;
 
     const ticks = BigInt(message.time);
-    const shiftMs =
-      message.clock === this.#sourceId ? 0 : this.#restart(message.clock, ticks, sentMs);
+    const restarted = this.#sourceId !== undefined && message.clock !== this.#sourceId;
+    const shiftMs = message.clock === this.#sourceId ? 0 : this.#startOver(message.clock, ticks);
     const answeredMs = this.#remote.msOf(ticks);
     if (this.#cameLate(sentMs, answeredMs - heldMs, answeredMs, receivedMs)) this.#pinger.confirm();
     const verdict = this.#estimator.add({
@@ -176,19 +161,27 @@ export class RemoteClock implements Clock, Disposable {
       upperMs: answeredMs - heldMs - sentMs,
       lowerMs: answeredMs - receivedMs,
     });
-    if (verdict === 'overruled') this.#validFromMs = sentMs;
-    const known = this.#present.slew !== undefined;
-    if (verdict === 'doubted') this.#pinger.hurry();
-    else if (known || this.#estimator.samples.length >= SAMPLES_TO_BE_READY) this.#steer(shiftMs);
+    this.#health.heard(receivedMs, restarted ? 'source' : verdict === 'used' ? undefined : 'time');
+    if (restarted || verdict === 'overruled') this.#validFromMs = sentMs;
+    if (restarted || verdict === 'doubted') this.#pinger.hurry();
+    const known =
+      this.#present.slew !== undefined || this.#estimator.samples.length >= SAMPLES_TO_BE_READY;
+    if (known && verdict !== 'doubted') this.#steer(shiftMs, restarted);
     return true;
   }
 
   /** How well the source is known just now. */
   status(): RemoteStatus {
     const { slew } = this.#present;
+    const { closed } = this.#follower;
+    const nowMs = this.#follower.nowMs();
+    const reason = closed.aborted
+      ? `closed: ${reasonOf(closed.reason)}`
+      : this.#health.trouble(nowMs, this.#pinger.sendFailure);
     if (slew === undefined) {
       return {
         state: 'syncing',
+        reason: reason ?? `fewer than ${SAMPLES_TO_BE_READY} pongs have come`,
         offsetMs: null,
         errorBoundMs: null,
         rttMs: null,
@@ -197,14 +190,13 @@ export class RemoteClock implements Clock, Disposable {
         lossShare: null,
       };
     }
-    const nowMs = this.#follower.nowMs();
     const offsetMs = slew.at(nowMs) - nowMs;
     const latest = this.#estimator.samples.slice(-SAMPLES_IN_STATUS);
     const trips = sorted(latest.map((sample) => Math.max(roundTripMs(sample), 0)));
     const rttMs = quantile(trips, 500);
-    const silentMs = nowMs - (latest.at(-1) as Sample).receivedMs;
     return {
-      state: silentMs > this.#staleAfterMs ? 'stale' : 'synced',
+      state: reason === null ? 'synced' : 'stale',
+      reason,
       offsetMs: offsetMs - this.#remote.msOf(this.#follower.local.originTicks),
       errorBoundMs: this.#estimator.errorBoundMs(offsetMs, nowMs),
       rttMs,
@@ -233,11 +225,7 @@ export class RemoteClock implements Clock, Disposable {
   }
 
   /** Starts over with another source. Returns how far that moved the origin of its timescale. */
-  #restart(sourceId: string, ticks: bigint, sentMs: number): number {
-    if (this.#sourceId !== undefined) {
-      this.#validFromMs = sentMs;
-      this.#pinger.hurry();
-    }
+  #startOver(sourceId: string, ticks: bigint): number {
     const shiftMs = this.#remote.msOf(ticks);
     this.#sourceId = sourceId;
     this.#remote.originTicks = ticks;
@@ -245,8 +233,8 @@ export class RemoteClock implements Clock, Disposable {
     return shiftMs;
   }
 
-  /** The three hands snap together or not at all, so that `onSnap` tells of every jump. */
-  #steer(shiftMs: number): void {
+  /** The three readings snap together or not at all, so that `onSnap` tells of every jump. */
+  #steer(shiftMs: number, restarted: boolean): void {
     const follower = this.#follower;
     const nowMs = follower.nowMs();
     const { localMs, offsetMs, drift } = this.#estimator.band;
@@ -256,18 +244,21 @@ export class RemoteClock implements Clock, Disposable {
       sourceMs: localMs + offsetMs + leadMs,
       rate: 1 + drift,
     });
-    const gapMs = ({ slew }: Hand, line: Line): number =>
+    const gapMs = ({ slew }: SteeredClock, line: Line): number =>
       slew === undefined ? 0 : slew.at(nowMs) - shiftMs - lineAt(line, nowMs);
     const errorMs = gapMs(this.#present, lineWith(0));
     const snaps = Math.abs(errorMs) > follower.snapAboveMs;
-    const steer = (hand: Hand, line: Line): void => {
-      hand.slew = new Slew(line, nowMs, snaps ? 0 : gapMs(hand, line), follower.maxSlew);
+    const steer = (clock: SteeredClock, line: Line): void => {
+      clock.slew = new Slew(line, nowMs, snaps ? 0 : gapMs(clock, line), follower.maxSlew);
     };
     steer(this.#present, lineWith(0));
     steer(this.#ahead, lineWith(upMs));
     steer(this.#behind, lineWith(-downMs));
     follower.rearm();
+    this.#timeout?.cancel();
     this.#resolveReady();
-    if (snaps) follower.reportSnap(-errorMs);
+    if (!snaps) return;
+    if (restarted) for (const watcher of [...this.#restartWatchers]) watcher();
+    follower.reportSnap(-errorMs);
   }
 }

@@ -100,7 +100,7 @@ it('stays readable, and pings no faster, whatever a source answers', () => {
         const id = nextId();
         const honest = { clock: '00000000', time: clock.now().toJSON(), held: 0 };
         remote.receive({ ...pong, id, ...(index < 5 * sane ? honest : fields) });
-        const { state, ...numbers } = remote.status();
+        const { state, reason, ...numbers } = remote.status();
         if (state === 'syncing') return;
         expect(Object.values(numbers).every(Number.isFinite)).toBe(true);
         expect(remote.behind.now()).toBeInstanceOf(GameTime);

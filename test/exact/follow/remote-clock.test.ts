@@ -24,7 +24,9 @@ describe('starting', () => {
     ]) {
       expect(read).toThrow('await its ready promise');
     }
-    expect(new Set(Object.values(remote.status()))).toEqual(new Set(['syncing', null]));
+    expect(new Set(Object.values(remote.status()))).toEqual(
+      new Set(['syncing', 'no pong has come yet', null]),
+    );
     run(400);
     expect(await Promise.race([remote.ready, 'pending'])).toBeUndefined();
   });
@@ -61,6 +63,8 @@ describe('starting', () => {
     [{}, 'send must be a function'],
     [{ send() {}, interval: 1000 }, 'interval must be a GameTime'],
     [{ send() {}, interval: ms(0) }, 'interval must be at least 10'],
+    [{ send() {}, timeout: 1000 }, 'timeout must be a GameTime'],
+    [{ send() {}, timeout: ms(-1) }, 'timeout must be at least'],
     [{ send() {}, maxSlew: 1 }, 'maxSlew must be a number from 0 to 0.9'],
     [{ send() {}, snapAbove: ms(-1) }, 'snapAbove must be at least'],
     [{ send() {}, onSnap: 1 }, 'onSnap must be a function'],
