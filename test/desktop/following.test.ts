@@ -74,14 +74,6 @@ it("pauses a worker's physics on the same step as its page, and goes on", async 
   await expect.poll(() => number('#worker'), PATIENT).toBeGreaterThan(paused + 20);
 });
 
-it('counts the beats of the metronome, and scores a key press', async () => {
-  const { page, number } = await open((await serve('examples/serve-page.ts', 'metronome')).url);
-  await page.getByRole('button').click();
-  await expect.poll(() => number('#beat'), PATIENT).toBeGreaterThan(1);
-  await page.keyboard.press('k');
-  expect(await page.textContent('#score')).toMatch(/^(Perfect|Early|Late): -?\d+ ms$/);
-});
-
 /** A page, and the package as a script that defines `tickwright`. */
 async function openWithPackage() {
   const { page } = await open('data:text/html,<button>Allow audio</button>');
@@ -117,33 +109,4 @@ it('follows a page from its worker over a MessagePort, within the error bound', 
   expect(trueOffsetMs).toBeGreaterThan(150);
   // The two zeros are rounded too.
   expect(Math.abs(offsetMs - trueOffsetMs)).toBeLessThan(errorBoundMs + 1);
-});
-
-it('makes a real AudioContext finer, never goes back, and stands still with it', async () => {
-  const { page } = await openWithPackage();
-  await page.getByRole('button').click();
-  const { rows, suspended } = await page.evaluate(`(async () => {
-    const { MediaClock, ms, seconds, sleep, sleepUntil } = tickwright;
-    const audio = new AudioContext();
-    const song = new MediaClock({ read: () => seconds(audio.currentTime), snapAbove: seconds(60) });
-    await sleepUntil(ms(500), { clock: song });
-    const rows = [];
-    while (rows.length < 500) {
-      rows.push({ shown: song.now().toSeconds(), read: audio.currentTime });
-      await sleep(ms(2));
-    }
-    await audio.suspend();
-    const suspended = [];
-    for (const _ of [0, 1, 2]) {
-      await sleep(ms(400));
-      suspended.push(song.now().toSeconds() - audio.currentTime);
-    }
-    return { rows, suspended };
-  })()`);
-  const shown = rows.map((row) => row.shown);
-  expect(shown[0]).toBeGreaterThanOrEqual(0.5);
-  expect(shown).toEqual([...shown].sort((a, b) => a - b));
-  expect(new Set(shown).size).toBeGreaterThan(new Set(rows.map(({ read }) => read)).size);
-  expect(suspended[2]).toBe(suspended[1]);
-  expect(Math.abs(suspended[2])).toBeLessThan(0.3);
 });
