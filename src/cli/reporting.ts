@@ -1,10 +1,8 @@
-import { accessSync, constants, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { reasonOf } from '../check/describe.ts';
 import { FailureWithOutput, toJson } from './command.ts';
 import { type Flag, type GivenFlags, UsageError } from './flags.ts';
 import type { Figure } from './page/figure.ts';
-import { renderPage } from './page/render.ts';
+import { checkPagePath, writePage } from './page/file.ts';
 import type { Summary } from './summary.ts';
 import { formatSummary } from './terminal/layout.ts';
 import { takesColour } from './terminal/tty.ts';
@@ -29,32 +27,20 @@ export async function present(
   make: () => Promise<Presentation>,
 ): Promise<string> {
   const pagePath = given.get('html')?.at(-1);
-  if (pagePath !== undefined) checkWritable(pagePath);
+  try {
+    if (pagePath !== undefined) checkPagePath(pagePath);
+  } catch (error) {
+    throw new UsageError(`--html must be a file that can be written (${reasonOf(error)})`);
+  }
   const { json, summary, plot } = await make();
   const output = given.has('json')
     ? toJson(json)
     : formatSummary(summary, takesColour(process.stdout, process.env));
   if (pagePath === undefined) return output;
   try {
-    const built = (name: string): string => readFileSync(`${__dirname}/${name}`, 'utf8');
-    const assets = { script: built('plots.iife.js'), style: built('plots.css') };
-    writeFileSync(pagePath, renderPage(summary, plot(), assets));
+    writePage(pagePath, summary, plot());
   } catch (error) {
     throw new FailureWithOutput(`the --html file was not written (${reasonOf(error)})`, output);
   }
   return output;
-}
-
-/** Touches nothing, so that an interrupted run leaves neither an empty file nor a lost one. */
-function checkWritable(path: string): void {
-  try {
-    const existing = statSync(path, { throwIfNoEntry: false });
-    if (existing?.isDirectory() || /[\\/]$/.test(path)) throw new Error(`${path} names a folder`);
-    if (!existing && !statSync(dirname(path)).isDirectory()) {
-      throw new Error(`${dirname(path)} is not a folder`);
-    }
-    accessSync(existing ? path : dirname(path), constants.W_OK);
-  } catch (error) {
-    throw new UsageError(`--html must be a file that can be written (${reasonOf(error)})`);
-  }
 }

@@ -9,6 +9,7 @@ import { BACK_ENDS, printed, ROOT, runNode } from './run-node.ts';
 
 const readJson = (path) => JSON.parse(readFileSync(join(ROOT, path), 'utf8'));
 const { bin, version } = readJson('package.json');
+const RECORDING = join(ROOT, 'test/fixtures/recording-v1.json');
 const folder = mkdtempSync(join(tmpdir(), 'tickwright-cli-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
@@ -77,6 +78,63 @@ it.each([
   expect(page).not.toMatch(/ src=|href="(?!data:)|@import|url\(/);
 });
 
+describe('--html', () => {
+  const saved = readFileSync(RECORDING, 'utf8');
+  const path = join(folder, 'taken');
+
+  it.each([
+    ['a recording that was meant to be read', ['report', '--html', path, RECORDING], saved],
+    ['the file that it reads', ['report', path, '--html', path], saved],
+    ['a report', ['pacing', '--duration=3600', '--html', path], '{"version":1}'],
+    ["a game's page", ['compare', '--duration=3600', '--html', path], '<!doctype html>\n<html>'],
+  ])('refuses to replace %s, before it measures', async (_, args, content) => {
+    writeFileSync(path, content);
+    expect(await runNode([bin.tickwright, ...args])).toEqual({
+      status: 2,
+      stdout: '',
+      stderr: expect.stringContaining('taken exists and is not a tickwright page, so it is kept'),
+    });
+    expect(readFileSync(path, 'utf8')).toBe(content);
+  });
+
+  it('spares a file that appeared while it ran, and still prints the report', async () => {
+    const [late, appear] = [join(folder, 'late.json'), join(folder, 'appear.cjs')];
+    writeFileSync(
+      appear,
+      `setImmediate(() => require('fs').writeFileSync(${JSON.stringify(late)}, 'mine'));`,
+    );
+    const args = ['-r', appear, bin.tickwright, 'pacing', '--duration=0.2', '--html', late];
+    expect(await runNode(args)).toEqual({
+      status: 1,
+      stdout: expect.stringContaining('setInterval'),
+      stderr: expect.stringContaining('is not a tickwright page'),
+    });
+    expect(readFileSync(late, 'utf8')).toBe('mine');
+  });
+
+  const released = [
+    '<!doctype html>',
+    '<html lang="en">',
+    '<meta charset="utf-8">',
+    '<meta name="viewport" content="width=device-width, initial-scale=1">',
+    '<link rel="icon" href="data:,">',
+    '<title>Pacing at 60 Hz · tickwright</title>',
+    '<style>',
+  ];
+
+  it.each([
+    ['an empty file', ''],
+    ['a page of an earlier release', released.join('\n')],
+    ['such a page with a byte order mark and CRLF', `\ufeff${released.join('\r\n')}`],
+  ])('replaces %s, and then its own page', async (_, content) => {
+    writeFileSync(path, content);
+    await outputOf(['report', RECORDING, '--html', path]);
+    expect(readFileSync(path, 'utf8')).toContain('<title>Recording');
+    await outputOf(['report', RECORDING, RECORDING, '--html', path]);
+    expect(readFileSync(path, 'utf8')).toContain('<title>From A to B');
+  });
+});
+
 it.skipIf(!existsSync('/dev/full'))(
   'prints the report, and then the error, if the disk is full',
   async () => {
@@ -119,7 +177,8 @@ it.skipIf(process.platform === 'win32')(
   'on a terminal, wipes its progress bar at Ctrl-C, dies of the signal and spares the old page',
   async () => {
     const [page, asTerminal] = [join(folder, 'old.html'), join(folder, 'as-terminal.cjs')];
-    writeFileSync(page, 'old');
+    await outputOf(['report', RECORDING, '--html', page]);
+    const old = readFileSync(page, 'utf8');
     writeFileSync(asTerminal, 'process.stderr.isTTY = true;');
     const args = ['-r', asTerminal, bin.tickwright, 'compare', '--duration=60', '--html', page];
     const child = spawn(process.execPath, args, {
@@ -135,6 +194,6 @@ it.skipIf(process.platform === 'win32')(
     expect(await once(child, 'close')).toEqual([null, 'SIGINT']);
     expect(drawn).toMatch(/^\rMeasuring \[/);
     expect(drawn.slice(-4)).toBe('\r\x1b[K');
-    expect(readFileSync(page, 'utf8')).toBe('old');
+    expect(readFileSync(page, 'utf8')).toBe(old);
   },
 );

@@ -9,6 +9,21 @@ export interface PageAssets {
   readonly style: string;
 }
 
+/** Every release has begun its pages with these, and knows its own by them. */
+const BEFORE_TITLE = `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+<title>`;
+const AFTER_TITLE = ' · tickwright</title>\n<style>';
+
+/** Whether a file that begins so is one of these pages, also if Git has given it CRLF. */
+export function opensPage(opening: string): boolean {
+  const text = opening.replaceAll('\r\n', '\n');
+  return text.startsWith(BEFORE_TITLE) && text.includes(AFTER_TITLE);
+}
+
 /** One page that loads nothing else. It opens with the answer, and the figure that shows it. */
 export function renderPage(
   summary: Summary,
@@ -18,13 +33,7 @@ export function renderPage(
   const { title, origins, answer, tables, notes } = summary;
   const [headline, ...grounds] = answer;
   const [first = '', ...others] = figures.map(renderFigure);
-  return `<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="icon" href="data:,">
-<title>${asText(title)} · tickwright</title>
-<style>${assets.style}</style>
+  return `${BEFORE_TITLE}${asText(title)}${AFTER_TITLE}${assets.style}</style>
 <header>
 <h1><small>${asText(title)}:</small> ${asText(headline)}</h1>
 ${grounds.map((text) => `<p>${asText(text)}</p>`).join('\n')}

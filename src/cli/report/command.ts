@@ -1,4 +1,3 @@
-import { existsSync, realpathSync } from 'node:fs';
 import { type Command, JSON_FLAG } from '../command.ts';
 import { plotSources } from '../compare/plots.ts';
 import { measuresOfSources, summarizeSources } from '../compare/summary.ts';
@@ -35,10 +34,6 @@ export const reportCommand: Command = {
     const [first, second] = paths;
     if (first === undefined || paths.length > 2) {
       throw new UsageError(`report takes one FILE, or two to compare; got ${paths.length}`);
-    }
-    const pagePath = given.get('html')?.at(-1);
-    if (pagePath !== undefined && paths.some((path) => isSameFile(path, pagePath))) {
-      throw new UsageError(`--html must not be a file that is being read; got ${pagePath}`);
     }
     return present(given, async () => {
       const a = open(first, await readSaved(first));
@@ -83,8 +78,4 @@ export function compare(a: OpenedFile, b: OpenedFile): Presentation {
     .filter(({ analysis }) => analysis.hitches.length > 0)
     .map(({ label, analysis }) => hitchTable(analysis, `Worst hitches of ${label}`));
   return sideBySide(a, b, () => plotRecordings(both), tables);
-}
-
-function isSameFile(one: string, other: string): boolean {
-  return existsSync(one) && existsSync(other) && realpathSync(one) === realpathSync(other);
 }

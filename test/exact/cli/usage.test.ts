@@ -28,7 +28,6 @@ it.each([
   ['report absent.json', /^absent.json cannot be read \(ENOENT/],
   ['report test', /^test cannot be read \(EISDIR/],
   ['report package.json', /^package.json is not a recording, nor the JSON of compare or pacing$/],
-  ['report LICENSE --html ./LICENSE', /^--html must not be a file that is being read/],
   [
     'report test/fixtures/probe-report-v1.json test/fixtures/pacing-report-v1.json',
     /^the two files must be of one kind; .* is a report of compare, and .* a report of pacing$/,
