@@ -1,10 +1,12 @@
 import { expect, it } from 'vitest';
 import { printed, runNode, runScript } from './run-node.ts';
 
-const COUNT = `const count = (folder) => require('node:fs').readdirSync('/proc/self/' + folder).length;`;
+// Only Linux shows a process's threads, descriptors and timers. Elsewhere the counts stay at 0.
+const onLinux = it.runIf(process.platform === 'linux');
+const COUNT = `const count = (folder) => process.platform === 'linux' ? require('node:fs').readdirSync('/proc/self/' + folder).length : 0;`;
 
 // What the kernel was asked for holds on a loaded machine, as a measured delay would not.
-it('sets the kernel timer for no later than the deadline, and not far before it', async () => {
+onLinux('sets the kernel timer for no later than the deadline, and not far before it', async () => {
   const source = `
     const { readdirSync, readFileSync, existsSync } = require('node:fs');
     const deadline = now().add(seconds(4));
@@ -25,7 +27,7 @@ it('sets the kernel timer for no later than the deadline, and not far before it'
   expect(await runScript(source)).toEqual(printed('true true'));
 });
 
-it('waits with no thread of its own', async () => {
+onLinux('waits with no thread of its own', async () => {
   const source = `${COUNT}
     const before = count('task');
     const ticker = every(ms(1), () => { console.log(count('task') - before); ticker.stop() });`;
