@@ -1,4 +1,5 @@
 import type { History } from './history.ts';
+import { nestSpans } from './nest-spans.ts';
 import { SPAN_BEGIN, SPAN_END, SPAN_SECTION } from './span-recorder.ts';
 
 /** An event of the Trace Event Format: a section's span, or the instant at which a frame ended. */
@@ -64,5 +65,6 @@ export function buildChromeTrace(
       ...TRACK,
     });
   }
-  return { traceEvents: events.sort((a, b) => a.ts - b.ts), displayTimeUnit: 'ms' };
+  nestSpans(events.sort((a, b) => a.ts - b.ts));
+  return { traceEvents: events, displayTimeUnit: 'ms' };
 }

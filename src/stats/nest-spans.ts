@@ -1,0 +1,49 @@
+/** An event of a trace, in microseconds. One with no `dur` is an instant. */
+interface Timed {
+  readonly ts: number;
+  dur?: number;
+}
+
+/**
+ * Chrome's Performance panel drops a span that begins in another and ends after it, also if only by
+ * the rounding of `ts + dur`. This shortens such spans by a nanosecond or so. It takes the events
+ * of one track in order of time, each span before those inside it.
+ */
+export function nestSpans(events: readonly Timed[]): void {
+  const open: Timed[] = [];
+  const nested: [inner: Timed, outer: Timed][] = [];
+  for (const span of events) {
+    if (span.dur === undefined) continue;
+    let outer = open.at(-1);
+    while (outer && endsBy(outer, span.ts)) {
+      shortenTo(outer, span.ts);
+      open.pop();
+      outer = open.at(-1);
+    }
+    // A true overlap is the game's own, and stays as it was measured.
+    if (outer && !endsBy(span, endOf(outer))) continue;
+    if (outer) nested.push([span, outer]);
+    open.push(span);
+  }
+  // Afterwards, since an outer span may have been shortened in the meantime.
+  for (const [inner, outer] of nested) shortenTo(inner, endOf(outer));
+}
+
+function endOf({ ts, dur = 0 }: Timed): number {
+  return ts + dur;
+}
+
+/** A nanosecond, or more where a double cannot tell those apart. */
+function grainAt(time: number): number {
+  return Math.max(0.001, 2 * Math.abs(time) * Number.EPSILON);
+}
+
+/** Whether it does so but for the rounding of a start, a length and the limit. */
+function endsBy(span: Timed, limit: number): boolean {
+  return endOf(span) <= limit + 3 * grainAt(limit);
+}
+
+function shortenTo(span: Timed, limit: number): void {
+  if (endOf(span) <= limit) return;
+  span.dur = Math.max(Math.round((limit - span.ts - grainAt(limit)) * 1000) / 1000, 0);
+}
