@@ -1,41 +1,31 @@
 // What can explain a hitch, besides the loop's own figures.
 
-import type { Clock } from '../clock/clock.ts';
-import { featuresOf } from '../clock/features.ts';
-import { host } from '../host/host.ts';
 import type { Tally } from '../stats/span-recorder.ts';
+import { LONGEST_NAME } from './recording.ts';
 
-export interface Collection {
-  /** When it began, on the clock that is watched for. */
-  readonly atTicks: bigint;
-  readonly lengthNs: number;
-}
+/** A global object, or Node's module of the same two. */
+export type PerformanceTimeline = Pick<typeof globalThis, 'PerformanceObserver' | 'performance'>;
 
-/** Hears of Node's garbage collections, some turns of the event loop after they have happened. */
-export class CollectionWatch {
+/** Hears of one type of performance entry, some turns of the event loop after the event. */
+export class EntryWatch<Entry extends PerformanceEntry> {
   readonly #observer: PerformanceObserver | undefined;
-  readonly #report: (entries: readonly PerformanceEntry[]) => void;
+  readonly #report: (entries: PerformanceEntry[]) => void;
 
-  /** `onCollections` gets them newest first. */
-  constructor(clock: Clock, onCollections: (collections: Collection[]) => void) {
-    const { PerformanceObserver: Observer, performance } = host().perfHooks ?? globalThis;
+  /** `onEntries` gets them oldest first, with the present time on their timeline. */
+  constructor(
+    { PerformanceObserver: Observer, performance }: PerformanceTimeline,
+    type: string,
+    onEntries: (entries: Entry[], nowMs: number) => void,
+  ) {
     this.#report = (entries): void => {
-      if (entries.length === 0 || featuresOf(clock).closed?.aborted) return;
-      const { ticks } = clock.now();
-      const nowMs = performance.now();
-      const collections = entries.map(({ startTime, duration }) => ({
-        atTicks: ticks - BigInt(Math.round((nowMs - startTime) * 1e6)),
-        lengthNs: Math.round(duration * 1e6),
-      }));
-      onCollections(collections.reverse());
+      if (entries.length > 0) onEntries(entries as Entry[], performance.now());
     };
-    // A collection has no place on a clock that is moved by hand.
-    if (!featuresOf(clock).real || !Observer?.supportedEntryTypes?.includes('gc')) return;
+    if (!Observer?.supportedEntryTypes?.includes(type)) return;
     this.#observer = new Observer((list) => this.#report(list.getEntries()));
-    this.#observer.observe({ entryTypes: ['gc'] });
+    this.#observer.observe({ entryTypes: [type] });
   }
 
-  /** Reports those that Node has queued, a turn sooner than it would. */
+  /** Reports those that are queued, a turn sooner than they would be. */
   flush(): void {
     this.#report(this.#observer?.takeRecords() ?? []);
   }
@@ -44,6 +34,29 @@ export class CollectionWatch {
     this.flush();
     this.#observer?.disconnect();
   }
+}
+
+/** An entry of the type 'long-animation-frame', which TypeScript does not declare. */
+export interface LongAnimationFrame extends PerformanceEntry {
+  readonly scripts: readonly ScriptTiming[];
+}
+
+interface ScriptTiming extends PerformanceEntry {
+  readonly invoker: string;
+  readonly invokerType: string;
+  readonly sourceFunctionName: string;
+  readonly sourceURL: string;
+}
+
+/** Such as "onMessage (net.js)". No more of an address is kept, since it may hold a secret. */
+export function nameOfScript(script: ScriptTiming): string {
+  const { invoker, invokerType, sourceFunctionName, sourceURL } = script;
+  // A whole script is invoked by its address, and a listener by such as "IMG[src=…].onload".
+  const caller = invokerType.endsWith('-script') ? invokerType : invoker.replace(/\[.*\]/s, '');
+  const file = sourceURL.startsWith('data:')
+    ? ''
+    : sourceURL.split(/[?#]/)[0]?.split(/[/\\]/).pop();
+  return `${sourceFunctionName || caller}${file ? ` (${file})` : ''}`.slice(0, LONGEST_NAME);
 }
 
 /** Follows the page's visibility by its events, since reading it costs more than a frame does. */

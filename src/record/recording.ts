@@ -24,6 +24,8 @@ export interface RecordedFrames {
   readonly section: readonly number[];
   /** By how much. */
   readonly sectionGrowthNs: readonly number[];
+  /** How long the thread was not running in it, idle or not. Only where its CPU clock was read. */
+  readonly offCpuNs?: readonly number[];
 }
 
 /** A moment that `Recorder.mark` named. */
@@ -32,6 +34,16 @@ export interface RecordedMark {
   readonly name: string;
   /** From the recording's `origin`. */
   readonly atNs: number;
+}
+
+/** A script that the browser saw in a long animation frame. */
+export interface RecordedScript {
+  /** Its function or else what called it, and its file, such as "onMessage (net.js)". */
+  readonly name: string;
+  /** When it began, from the recording's `origin`. */
+  readonly atNs: number;
+  /** How long it ran. */
+  readonly lengthNs: number;
 }
 
 /** What `Recorder.toJSON` gives, and `tickwright report` reads. */
@@ -46,18 +58,21 @@ export interface Recording {
   readonly sections: readonly string[];
   /** Oldest first. */
   readonly marks: readonly RecordedMark[];
+  /** Oldest first. Only where the browser reported any. */
+  readonly scripts?: readonly RecordedScript[];
   /** The frames in the history. */
   readonly frames: RecordedFrames;
 }
 
-/** 72 MB, and 4.6 hours at 60 FPS. */
+/** 80 MB, and 4.6 hours at 60 FPS. */
 export const MOST_FRAMES = 1_000_000;
 export const MOST_MARKS = 10_000;
+export const MOST_SCRIPTS = 10_000;
 export const LONGEST_NAME = 200;
 
 type Columns<Column> = Readonly<Record<keyof RecordedFrames, Column>>;
 
-/** The frames in the form that is quick to work on. */
+/** The frames in the form that is quick to work on. A list that was not recorded is empty. */
 export type FrameTable = Columns<Float64Array>;
 
 export function mapColumns<Column>(
@@ -73,6 +88,7 @@ export function mapColumns<Column>(
     'hidden',
     'section',
     'sectionGrowthNs',
+    'offCpuNs',
   ] as const;
   return Object.fromEntries(names.map((name, at) => [name, make(name, at)])) as Columns<Column>;
 }

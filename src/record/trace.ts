@@ -1,13 +1,16 @@
 import type { TraceEvent } from '../stats/chrome-trace.ts';
-import { explainHitches } from './causes.ts';
-import type { FrameTable, RecordedMark } from './recording.ts';
+import { nestSpans } from '../stats/nest-spans.ts';
+import type { ExplainedHitch } from './causes.ts';
+import { culpritOf } from './culprit.ts';
+import type { FrameLog } from './frame-log.ts';
+import type { FrameTable } from './recording.ts';
 
 /** An event of the Trace Event Format, in a recording's trace. */
 export interface RecordingTraceEvent {
-  /** "frame", "hitch: " and its cause, "work", a section's or a mark's name, or "thread_name". */
+  /** "frame", "hitch: " and its cause, "work", a section, mark or script, or "thread_name". */
   readonly name: string;
   /** The category, for filtering. */
-  readonly cat: 'frame' | 'work' | 'section' | 'mark' | '__metadata';
+  readonly cat: 'frame' | 'work' | 'section' | 'mark' | 'script' | '__metadata';
   /** "X" is a span and "I" an instant; "M" names a track. */
   readonly ph: 'X' | 'I' | 'M';
   /** The time on the loop's clock, in microseconds. */
@@ -18,7 +21,7 @@ export interface RecordingTraceEvent {
   readonly s?: 't';
   /** Always 1. */
   readonly pid: number;
-  /** The track: 1 for frames, 2 for work and sections, 3 for marks. */
+  /** The track: 1 for frames, 2 for work and sections, 3 for marks, 4 for scripts. */
   readonly tid: number;
   /** What a viewer shows when the event is selected. */
   readonly args: Readonly<Record<string, string | number | null>>;
@@ -32,37 +35,31 @@ export interface RecordingTrace {
   readonly displayTimeUnit: 'ms';
 }
 
-export interface TraceParts {
-  readonly originNs: number;
-  readonly frames: FrameTable;
-  readonly sections: readonly string[];
-  readonly marks: readonly RecordedMark[];
-  /** The profiler's events, if they are on the same clock. */
-  readonly profiled: readonly TraceEvent[];
-}
+type Span = Pick<RecordingTraceEvent, 'ph' | 'ts' | 'dur' | 'pid'>;
 
 /** About 35 MB of JSON. Viewers crawl on much more. */
 const MOST_TRACED_FRAMES = 100_000;
-const TRACKS = ['Frames', 'Work', 'Marks'] as const;
 const FRAMES = 1;
 const WORK = 2;
 const MARKS = 3;
+const SCRIPTS = 4;
 
-export function buildTrace({
-  originNs,
-  frames,
-  sections,
-  marks,
-  profiled,
-}: TraceParts): RecordingTrace {
-  const hitches = new Map(explainHitches(frames, sections).map((hitch) => [hitch.row, hitch]));
-  const microseconds = (atNs: number): number => (originNs + atNs) / 1000;
+/** `profiled` has the profiler's events, if they are on the same clock. */
+export function buildTrace(log: FrameLog, profiled: readonly TraceEvent[]): RecordingTrace {
+  const frames = log.frames();
+  const hitches = new Map(log.explain(frames).map((hitch) => [hitch.row, hitch]));
+  const microseconds = (atNs: number): number => (log.originNs + atNs) / 1000;
+  const spanOf = (atNs: number, lengthNs: number): Span => ({
+    ph: 'X',
+    ts: microseconds(atNs),
+    dur: lengthNs / 1000,
+    pid: 1,
+  });
   const firstRow = Math.max(frames.index.length - MOST_TRACED_FRAMES, 0);
   const events: RecordingTraceEvent[] = [];
   for (let row = firstRow; row < frames.index.length; row++) {
     const cell = (column: keyof FrameTable): number => frames[column][row] as number;
     const hitch = hitches.get(row);
-    const span = { ph: 'X', ts: microseconds(cell('atNs')), pid: 1 } as const;
     // Viewers drop a span that overlaps the next, as one that a host has timed can.
     const untilNextNs = (frames.atNs[row + 1] ?? Number.POSITIVE_INFINITY) - cell('atNs');
     const index = cell('index');
@@ -70,16 +67,14 @@ export function buildTrace({
       {
         name: hitch ? `hitch: ${hitch.cause}` : 'frame',
         cat: 'frame',
-        ...span,
-        dur: Math.max(Math.min(cell('frameNs'), untilNextNs), 0) / 1000,
+        ...spanOf(cell('atNs'), Math.max(Math.min(cell('frameNs'), untilNextNs), 0)),
         tid: FRAMES,
-        args: { index, ms: cell('frameNs') / 1e6, ...(hitch && { section: hitch.section }) },
+        args: { index, ms: cell('frameNs') / 1e6, ...(hitch && argsOf(hitch)) },
       },
       {
         name: 'work',
         cat: 'work',
-        ...span,
-        dur: cell('workNs') / 1000,
+        ...spanOf(cell('atNs'), cell('workNs')),
         tid: WORK,
         args: { index },
       },
@@ -89,21 +84,22 @@ export function buildTrace({
   for (const { name, ph, ts, dur = 0 } of profiled) {
     if (ph === 'X') events.push({ name, cat: 'section', ph, ts, dur, pid: 1, tid: WORK, args: {} });
   }
-  for (const { name, atNs } of marks) {
+  for (const { name, atNs } of log.marksOf(frames)) {
     // Chrome's panel drops the other spelling of an instant, 'i'.
-    events.push({
-      name,
-      cat: 'mark',
-      ph: 'I',
-      ts: microseconds(atNs),
-      s: 't',
-      pid: 1,
-      tid: MARKS,
-      args: {},
-    });
+    const ts = microseconds(atNs);
+    events.push({ name, cat: 'mark', ph: 'I', ts, s: 't', pid: 1, tid: MARKS, args: {} });
   }
-  const shown = events.filter(({ ts }) => firstRow === 0 || ts >= from).sort((a, b) => a.ts - b.ts);
-  const trackNames = TRACKS.map(
+  const scripts = log.scriptsOf(frames);
+  for (const [at, { name, atNs, lengthNs }] of scripts.entries()) {
+    const untilNextNs = (scripts[at + 1]?.atNs ?? Number.POSITIVE_INFINITY) - atNs;
+    const span = spanOf(atNs, Math.max(Math.min(lengthNs, untilNextNs), 0));
+    events.push({ name, cat: 'script', ...span, tid: SCRIPTS, args: {} });
+  }
+  const shown = events
+    .filter(({ ts }) => firstRow === 0 || ts >= from)
+    .sort((a, b) => a.ts - b.ts || (b.dur ?? 0) - (a.dur ?? 0));
+  const tracks = ['Frames', 'Work', 'Marks', ...(scripts.length > 0 ? ['Scripts'] : [])];
+  const trackNames = tracks.map(
     (name, at): RecordingTraceEvent => ({
       name: 'thread_name',
       cat: '__metadata',
@@ -114,5 +110,12 @@ export function buildTrace({
       args: { name },
     }),
   );
+  for (const track of trackNames) nestSpans(shown.filter(({ tid }) => tid === track.tid));
   return { traceEvents: [...trackNames, ...shown], displayTimeUnit: 'ms' };
+}
+
+function argsOf(hitch: ExplainedHitch): RecordingTraceEvent['args'] {
+  const { section, offCpuMs, script } = hitch;
+  const { label, advice } = culpritOf(hitch);
+  return { culprit: label, advice, section, offCpuMs, script };
 }

@@ -1,4 +1,5 @@
 import { checkInteger, checkOptions, wrongType } from '../check/arguments.ts';
+import { exposeInternals } from '../check/internals.ts';
 import type { Clock } from '../clock/clock.ts';
 import { clockOrDefault, millisecondsOf } from '../clock/features.ts';
 import { buildChromeTrace, type ChromeTrace } from './chrome-trace.ts';
@@ -75,14 +76,12 @@ interface SectionRecord {
   readonly frames: History;
 }
 
+/** What a recorder and the overlay need of a profiler. */
 export interface ProfilerInternals {
   readonly clock: Clock;
   /** In the order they were made. The list grows with the profiler. */
   readonly tallies: readonly Tally[];
 }
-
-/** What a `Recorder` needs of a profiler. */
-export let internalsOf: (profiler: Profiler) => ProfilerInternals;
 
 /** Times named sections of each frame, in bounded memory. */
 export class Profiler {
@@ -103,11 +102,8 @@ export class Profiler {
     this.#history = checkInteger(history, 'history', 1, LONGEST_HISTORY);
     this.#recorder = new SpanRecorder(this.#nowMs);
     this.#frameEnds = new History(1, this.#history + 1);
-    // Not in a static block, which would keep bundlers from dropping the class.
-    internalsOf ??= (profiler): ProfilerInternals => ({
-      clock: profiler.#clock,
-      tallies: profiler.#tallies,
-    });
+    const internals: ProfilerInternals = { clock: this.#clock, tallies: this.#tallies };
+    exposeInternals(this, 'Profiler', () => internals);
   }
 
   /** The section of this name, made at the first call. A profiler has at most 1,000. */

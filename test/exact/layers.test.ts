@@ -4,8 +4,8 @@ import { expect, it } from 'vitest';
 
 /** The folders of src/, from the top. A file imports only from its own and from later ones. */
 const LAYERS = [
-  ...['entry', 'cli', 'electron', 'probe', 'platform', 'sources', 'wake', 'record', 'loop'],
-  ...['follow', 'stats', 'timers', 'wait', 'clock', 'host', 'time', 'check'],
+  ...['entry', 'cli', 'electron', 'overlay', 'probe', 'platform', 'sources', 'wake', 'record'],
+  ...['loop', 'follow', 'stats', 'timers', 'wait', 'clock', 'host', 'time', 'check'],
 ];
 /** The rest also runs in a page. */
 const MAY_IMPORT_NODE = ['cli', 'electron', 'platform'];

@@ -11,6 +11,9 @@ afterEach(() => {
   vi.restoreAllMocks();
 });
 
+/** What a clock that is moved by hand cannot tell. */
+const UNSEEN = { offCpuMs: null, script: null };
+
 /** The hitches of a game with one disturbance after its 30th frame. */
 function hitchesAfter(disturb, game = recordedGame()) {
   game.play(30);
@@ -22,7 +25,7 @@ function hitchesAfter(disturb, game = recordedGame()) {
 describe('a planted hitch', () => {
   it('is work, in the frame that did it and the section that grew', () => {
     expect(hitchesAfter((game) => game.slowDown({ draw: 40 }))).toEqual([
-      { index: 31, at: ms(300), ms: 43, cause: 'work', section: 'draw' },
+      { index: 31, at: ms(300), ms: 43, cause: 'work', section: 'draw', ...UNSEEN },
     ]);
   });
 
@@ -54,7 +57,7 @@ describe('a planted hitch', () => {
 
   it('is late when the thread was held between frames', () => {
     expect(hitchesAfter(({ clock }) => clock.jump(ms(50)))).toEqual([
-      { index: 30, at: ms(290), ms: 53, cause: 'late', section: null },
+      { index: 30, at: ms(290), ms: 53, cause: 'late', section: null, ...UNSEEN },
     ]);
   });
 

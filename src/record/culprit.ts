@@ -1,0 +1,65 @@
+import { CAUSE_SHARE, type ExplainedHitch } from './causes.ts';
+
+/** A hitch in words. Both hold names from the game, and so have to be shown as text. */
+export interface Culprit {
+  /** A few words, such as "work in physics". Hitches that have one label have one advice. */
+  readonly label: string;
+  /** What to do next, in whole sentences. */
+  readonly advice: string;
+}
+
+const STARVED = 'a busy machine or a CPU limit';
+
+/** The one wording of the report, its page, the trace and the overlay. */
+export function culpritOf({ cause, section, script, offCpuMs, excessNs }: ExplainedHitch): Culprit {
+  const words = (label: string, advice: string): Culprit => ({ label, advice });
+  const work = section === null ? 'work' : `work in ${section}`;
+  if (cause === 'hidden') {
+    return words('page hidden', "Nothing to fix: browsers stop a hidden page's frames.");
+  }
+  if (script !== null && cause !== 'work') {
+    return words(
+      `script ${script}`,
+      'It ran outside the loop, and held the page up. Split it up, or move it to a worker.',
+    );
+  }
+  const wasOffCpu = offCpuMs !== null && offCpuMs * 1e6 >= excessNs * CAUSE_SHARE;
+  if (wasOffCpu && cause === 'work') {
+    return words(
+      `${work}, off the CPU`,
+      `The thread was not running. Look there for synchronous I/O, and then for ${STARVED}.`,
+    );
+  }
+  if (wasOffCpu && cause !== 'unknown') {
+    return words(
+      `${cause}, off the CPU`,
+      `The thread was not running. Look for ${STARVED}${cause === 'late' ? ', or for synchronous I/O outside the loop' : ''}.`,
+    );
+  }
+  if (cause === 'gc') {
+    return words('gc', 'A garbage collection. Allocate less in each frame, and reuse objects.');
+  }
+  if (cause === 'work') {
+    return words(
+      work,
+      section === null
+        ? "The loop's callbacks were slow. Put Profiler sections around their parts to see which."
+        : 'That section was slow. Make it cheaper, or spread it over several frames.',
+    );
+  }
+  if (offCpuMs !== null && !wasOffCpu) {
+    return words(
+      'code outside the loop',
+      'The thread was busy between frames. Find the handler with a CPU profile, and split it up.',
+    );
+  }
+  return cause === 'late'
+    ? words(
+        'late',
+        `The next frame could not begin. Look for other code on the thread, the GPU, or ${STARVED}.`,
+      )
+    : words(
+        'unknown',
+        'Nothing recorded explains it. Look at the GPU, layout, or whatever calls frame().',
+      );
+}
