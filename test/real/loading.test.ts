@@ -77,7 +77,8 @@ it('reads one file at the import, and none later', async () => {
 
 it('names no member "undefined" where there is no Symbol.dispose, as in WebKit', async () => {
   const source = `
-    globalThis.Symbol = new Proxy(Symbol, { get: (real, key) => (key === 'dispose' ? undefined : real[key]) });
+    const real = Symbol;
+    globalThis.Symbol = Object.assign((name) => real(name), { for: real.for, iterator: real.iterator });
     const all = require('tickwright/browser');
     const owners = [...Object.values(all).map((value) => value.prototype ?? {}), all.requestPriority('high')];
     console.log(owners.filter((owner) => 'undefined' in owner).length, Symbol.for('Symbol.dispose') in all.GameLoop.prototype);`;
