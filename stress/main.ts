@@ -3,12 +3,15 @@
 
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
+import { buildRelease } from '../bench/release.ts';
 import { FOR_NODE } from '../bench/trial.ts';
 import { BUILT, runProgram } from './run-program.ts';
 import { soak } from './soak.ts';
 import type { Task } from './task.ts';
 
 const SCENARIOS: Record<string, (task: Task) => Promise<void>> = {
+  differential: (task): Promise<void> =>
+    runProgram('differential', task, [], { RELEASE: buildRelease() }).finished,
   decade: (task): Promise<void> => runProgram('decade', task).finished,
   rollback: (task): Promise<void> => runProgram('rollback', task).finished,
   following: (task): Promise<void> => runProgram('following', task).finished,

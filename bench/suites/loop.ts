@@ -1,12 +1,12 @@
 import { medianRatio } from '../figures.ts';
-import { buildFirstRelease } from '../release.ts';
+import { buildRelease } from '../release.ts';
 import { printCosts, printTable, printTarget } from '../report.ts';
 import { runTrial } from '../trial.ts';
 import type { LoopMemory } from '../trials/loop-memory.ts';
 
 export async function loop(): Promise<void> {
   const costsNs = await runTrial<Record<string, number[]>>('frames', {
-    release: buildFirstRelease(),
+    release: buildRelease(),
   });
   printCosts(costsNs);
   const compare = (above: string, below: string, most: number): void =>
@@ -17,7 +17,7 @@ export async function loop(): Promise<void> {
       most,
     );
   compare('GameLoop frame', 'performance.now()', 15);
-  compare('GameLoop frame', 'first release frame', 1);
+  compare('GameLoop frame', 'release frame', 1);
   compare('Profiler section', 'performance.now()', 2);
   compare('Profiler section', 'mark and measure', 0.1);
 

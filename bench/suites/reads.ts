@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { interleave, median, medianRatio } from '../figures.ts';
-import { buildFirstRelease } from '../release.ts';
+import { buildRelease } from '../release.ts';
 import { printCosts, printTable, printTarget } from '../report.ts';
 import { BUILT, runTrial } from '../trial.ts';
 import type { SparseTask } from '../trials/sparse-reads.ts';
@@ -23,7 +23,7 @@ export async function reads(): Promise<void> {
 
 async function inTightLoop(): Promise<void> {
   const floorProgram = `${BUILT}/rdtsc`;
-  const release = buildFirstRelease();
+  const release = buildRelease();
   execFileSync('cc', ['-O2', '-o', floorProgram, 'bench/rdtsc.c']);
   console.log('In a tight loop, default source');
   const costsNs = await runTrial<CostsNs>('reads', { floorProgram, release });
@@ -36,7 +36,7 @@ async function inTightLoop(): Promise<void> {
   ): void =>
     printTarget(`${above} / ${below}`, medianRatio(costsNs[above], costsNs[below]), bound, target);
   compare('performance.now()', 'nowMs()', 'at least', 2.3);
-  compare('nowMs()', 'first release nowMs()', 'at most', 1);
+  compare('nowMs()', 'release nowMs()', 'at most', 1);
   compare('nowMs()', 'rdtsc in C', 'at most', 1.5);
   compare('process.hrtime.bigint()', 'now()', 'at least', 1.25);
   compare('process.hrtime.bigint(), stored', 'now(), stored', 'at least', 1.25);

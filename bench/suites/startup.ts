@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { interleave, median, medianRatio } from '../figures.ts';
-import { buildFirstRelease } from '../release.ts';
+import { buildRelease } from '../release.ts';
 import { printTable, printTarget } from '../report.ts';
 
 const { diagnostics }: typeof import('tickwright') = createRequire(import.meta.url)(resolve('.'));
@@ -33,7 +33,7 @@ export async function startup(): Promise<void> {
   const cwd = mkdtempSync(join(tmpdir(), 'tickwright-startup-'));
   writeFloorPackage(join(cwd, 'node_modules/floor'));
   symlinkSync(process.cwd(), join(cwd, 'node_modules/tickwright'));
-  symlinkSync(buildFirstRelease(), join(cwd, 'node_modules/release'));
+  symlinkSync(buildRelease(), join(cwd, 'node_modules/release'));
   for (const [name, source] of Object.entries(PROGRAMS)) writeFileSync(join(cwd, name), source);
 
   const names = Object.keys(PROGRAMS) as (keyof typeof PROGRAMS)[];
@@ -54,12 +54,7 @@ export async function startup(): Promise<void> {
     ['import.mjs', 'release.mjs'],
     ['loop.cjs', 'release-loop.cjs'],
   ] as const) {
-    printTarget(
-      `${name} / the first release`,
-      medianRatio(timesMs[name], timesMs[before]),
-      'at most',
-      1,
-    );
+    printTarget(`${name} / the release`, medianRatio(timesMs[name], timesMs[before]), 'at most', 1);
   }
   const addedPercent = (above: number[], below: number[]): number =>
     (medianRatio(above, below) - 1) * 100;

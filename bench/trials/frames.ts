@@ -38,7 +38,7 @@ const costsNs = race(
     'GameLoop frame'(calls: number): void {
       for (let call = 0; call < calls; call++) loop.frame();
     },
-    'first release frame'(calls: number): void {
+    'release frame'(calls: number): void {
       for (let call = 0; call < calls; call++) releasedLoop.frame();
     },
     'MainLoop.js frame': mainLoopFrames(),

@@ -21,7 +21,7 @@ const contenders: Contenders = {
     for (let call = 0; call < calls; call++) total += nowMs();
     return total;
   },
-  'first release nowMs()'(calls: number): number {
+  'release nowMs()'(calls: number): number {
     let total = 0;
     for (let call = 0; call < calls; call++) total += released.nowMs();
     return total;
