@@ -61,7 +61,7 @@ export class FrameRunner extends StepRunner {
   // These two are made at their first use, since each would be a cache miss in every frame.
   #meter: RefreshMeter | undefined;
   #report: FrameReport | undefined;
-  #listeners: readonly FrameListener[] = [];
+  #listeners: readonly { onEnd: FrameListener; onStart: (() => void) | undefined }[] = [];
   #visibilityChanges: number = 0;
   /** Whether a frame has taken its time from the followed clock yet. */
   #joined: boolean = false;
@@ -91,7 +91,8 @@ export class FrameRunner extends StepRunner {
     return ticksOf(this.clock.now(), 'clock.now()');
   }
 
-  listen(listener: FrameListener): () => void {
+  listen(onEnd: FrameListener, onStart?: () => void): () => void {
+    const listener = { onEnd, onStart };
     this.#report ??= new FrameReport();
     this.#listeners = [...this.#listeners, listener];
     return (): void => {
@@ -139,6 +140,7 @@ export class FrameRunner extends StepRunner {
     } else {
       seek = this.#moveTimes(real, maxDelta, settings);
     }
+    for (const { onStart } of this.#listeners) onStart?.();
     this.frameTicks = startTicks;
     this.#stampTicks = stampTicks;
     this.#first = false;
@@ -233,7 +235,7 @@ export class FrameRunner extends StepRunner {
     report.droppedSteps = droppedSteps;
     report.first = real === undefined;
     report.hidden = hidden;
-    for (const listener of this.#listeners) listener(report);
+    for (const { onEnd } of this.#listeners) onEnd(report);
     if (this.#onFrameEnd === undefined) return;
     this.call(this.#onFrameEnd, 'onFrameEnd', frameEndOf(report, real ?? 0n));
   }

@@ -1,5 +1,8 @@
-import { checkInteger, checkOptions, wrongType } from '../check/arguments.ts';
+import { checkInteger, checkOptions } from '../check/arguments.ts';
+import { exposeInternals } from '../check/internals.ts';
 import type { Clock, Precision } from '../clock/clock.ts';
+import { type ClockFeatures, featuresOf } from '../clock/features.ts';
+import { type Host, host } from '../host/host.ts';
 import type { FrameStats } from '../stats/frame-stats.ts';
 import { type GameTime, saturatedTimeOf, ticksOf, ticksWithin, timeOf } from '../time/game-time.ts';
 import type { Period, Rate } from '../time/rate.ts';
@@ -12,8 +15,14 @@ import type { FrameScreen } from './screen.ts';
 import { MOST_STEPS } from './settings.ts';
 import { type LoopSnapshot, readSnapshot, writeSnapshot } from './snapshot.ts';
 
-/** The way in for the rest of the package. A member of the class would be public. */
-const runners = new WeakMap<GameLoop, FrameRunner>();
+/** What a recorder and the overlay need of a loop. A member of the class would be public. */
+export interface LoopInternals {
+  readonly clock: Clock;
+  readonly features: ClockFeatures;
+  readonly host: Host;
+  /** Tells of each frame from now on: as it begins, and after its work. Returns the way to stop. */
+  readonly listen: (onEnd: FrameListener, onStart?: () => void) => () => void;
+}
 
 /**
  * A game loop with a fixed step, which neither drifts nor loses time unaccounted. Settings can be
@@ -30,7 +39,11 @@ export class GameLoop implements Disposable {
     this.#runner = new FrameRunner(options);
     this.#engine = new Engine(this.#runner, options);
     this.stats = this.#runner.stats;
-    runners.set(this, this.#runner);
+    exposeInternals(this, 'GameLoop', (): LoopInternals => {
+      const { clock } = this.#runner;
+      const listen = this.#runner.listen.bind(this.#runner);
+      return { clock, features: featuresOf(clock), host: host(), listen };
+    });
   }
 
   /** The game time of a step, at least 1 µs. A new one counts on from `fixedTime`. */
@@ -280,19 +293,4 @@ export class GameLoop implements Disposable {
     if (!this.#runner.busy) return;
     throw new Error(`${method}() must be called between frames: put it off with queueMicrotask()`);
   }
-}
-
-/** Tells `listener` of each frame from now on. Returns the way to stop. */
-export function listenToFrames(loop: GameLoop, listener: FrameListener): () => void {
-  return runnerOf(loop).listen(listener);
-}
-
-export function clockOfLoop(loop: GameLoop): Clock {
-  return runnerOf(loop).clock;
-}
-
-function runnerOf(loop: GameLoop): FrameRunner {
-  const runner = runners.get(loop);
-  if (runner === undefined) throw wrongType('loop', 'a GameLoop', loop);
-  return runner;
 }

@@ -1,9 +1,7 @@
 // The overlay bundles this file, so it takes the loop, the clock and the host only as arguments.
 
-import type { Clock } from '../clock/clock.ts';
-import type { ClockFeatures } from '../clock/features.ts';
-import type { Host } from '../host/host.ts';
-import type { FrameListener, FrameReport } from '../loop/frame-runner.ts';
+import type { FrameReport } from '../loop/frame-runner.ts';
+import type { LoopInternals } from '../loop/game-loop.ts';
 import { History } from '../stats/history.ts';
 import type { Tally } from '../stats/span-recorder.ts';
 import type { GameTime } from '../time/game-time.ts';
@@ -25,15 +23,6 @@ import {
   type RecordedScript,
   type Recording,
 } from './recording.ts';
-
-/** What a `GameLoop` exposes. */
-export interface LoopInternals {
-  readonly clock: Clock;
-  readonly features: ClockFeatures;
-  readonly host: Host;
-  /** Returns the way to stop listening. */
-  readonly listen: (onEnd: FrameListener, onStart?: () => void) => () => void;
-}
 
 /** Ten minutes at 60 FPS. */
 export const DEFAULT_HISTORY = 36_000;
@@ -71,7 +60,7 @@ export class FrameLog {
   readonly #entryWatches: EntryWatch<PerformanceEntry>[] = [];
   readonly #readCpuNs: (() => number) | undefined;
   /** The thread's CPU clock as the frame under way began, and as the newest row's frame did. */
-  #startCpuNs: number = Number.NaN;
+  #startCpuNs: number;
   #newestCpuNs: number = 0;
   /** Whether the loop itself ran the newest frame, rather than a host with times of its own. */
   #wasPlanned: boolean = false;
@@ -99,7 +88,14 @@ export class FrameLog {
         ),
       );
     }
-    this.#detach = loop.listen((frame) => this.#addFrame(frame));
+    this.#detach = loop.listen(
+      (frame) => this.#addFrame(frame),
+      () => {
+        this.#startCpuNs = this.#cpuNs();
+      },
+    );
+    // It may be made inside a frame, whose start it has missed.
+    this.#startCpuNs = this.#cpuNs();
   }
 
   mark(name: string): void {
@@ -163,9 +159,7 @@ export class FrameLog {
     const wasHidden = this.#visibility.takeHidden();
     const atNs = frame.startNs - this.originNs;
     const isPlanned = !Number.isNaN(frame.lateNs);
-    const endCpuNs = this.#readCpuNs?.() ?? 0;
-    const startCpuNs = Math.max(endCpuNs - frame.workNs, this.#startCpuNs || 0);
-    this.#startCpuNs = endCpuNs;
+    const startCpuNs = this.#startCpuNs;
     let row = rows.rowAt(0);
     if (rows.length > 0 && !frame.first) {
       const { cells } = rows;
@@ -195,7 +189,10 @@ export class FrameLog {
     cells[row + HIDDEN] = 0;
     cells[row + SECTION] = sections.grown;
     cells[row + SECTION_GROWTH] = sections.growthNs;
-    cells[row + OFF_CPU] = Math.max(frame.workNs - (endCpuNs - startCpuNs), 0);
+    // The next frame replaces this, so the CPU clock is read again only if it may stand alone.
+    cells[row + OFF_CPU] = this.#newestCounts()
+      ? Math.max(frame.workNs - (this.#cpuNs() - startCpuNs), 0)
+      : 0;
   }
 
   /**
@@ -245,6 +242,10 @@ export class FrameLog {
       atNs: nowNs - Math.round((nowMs - entry.startTime) * 1e6),
       lengthNs: Math.round(entry.duration * 1e6),
     }));
+  }
+
+  #cpuNs(): number {
+    return this.#readCpuNs?.() ?? 0;
   }
 
   #nowNs(): number {

@@ -1,13 +1,11 @@
 import { checkInteger, checkOptions, outOfRange, wrongType } from '../check/arguments.ts';
 import { exposeInternals, internalsOf } from '../check/internals.ts';
-import { featuresOf } from '../clock/features.ts';
-import { host } from '../host/host.ts';
-import { clockOfLoop, type GameLoop, listenToFrames } from '../loop/game-loop.ts';
+import type { GameLoop, LoopInternals } from '../loop/game-loop.ts';
 import type { FrameSummary } from '../stats/frame-summary.ts';
 import type { Profiler, ProfilerInternals } from '../stats/profiler.ts';
 import { type GameTime, saturatedTimeOf } from '../time/game-time.ts';
 import type { HitchCause } from './causes.ts';
-import { DEFAULT_HISTORY, FrameLog, type LoopInternals } from './frame-log.ts';
+import { DEFAULT_HISTORY, FrameLog } from './frame-log.ts';
 import { LONGEST_NAME, MOST_FRAMES, type Recording, summarizeVisible } from './recording.ts';
 import { buildTrace, type RecordingTrace } from './trace.ts';
 
@@ -59,13 +57,7 @@ export class Recorder implements Disposable {
         ? undefined
         : internalsOf<ProfilerInternals>(profiler, 'Profiler', 'profiler');
     checkInteger(history, 'history', 1, MOST_FRAMES);
-    const clock = clockOfLoop(loop);
-    const internals: LoopInternals = {
-      clock,
-      features: featuresOf(clock),
-      host: host(),
-      listen: (listener) => listenToFrames(loop, listener),
-    };
+    const internals = internalsOf<LoopInternals>(loop, 'GameLoop', 'loop');
     this.#log = new FrameLog(internals, profiled?.tallies ?? [], history);
     this.#tracedProfiler = profiled?.clock === internals.clock ? profiler : undefined;
     exposeInternals(this, 'Recorder', () => this.#log);

@@ -131,6 +131,16 @@ describe('offCpuMs', () => {
     expect(game.recorder.hitches()).toMatchObject([{ ms: 52, offCpuMs: 12 }]);
   });
 
+  it('tells a busy handler from the blocked frame straight after it', () => {
+    const game = gameOnMachine({ pace: 'screen' });
+    game.inFrame(() => game.block(50), 0);
+    game.betweenFrames(() => game.compute(40));
+    expect(labelsOf(game.recorder)).toEqual([
+      'work in physics, off the CPU',
+      'code outside the loop',
+    ]);
+  });
+
   it('does not count the wait for the refresh after a missed one', () => {
     const game = gameOnMachine({ pace: 'screen' });
     game.inFrame(() => game.compute(9));
