@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
+import { internalsOf } from '../../../src/check/internals.ts';
 import { GameTime, ms } from '../../../src/index.ts';
-import { clockOfLoop, listenToFrames } from '../../../src/loop/game-loop.ts';
 import { rig } from './rig.ts';
 
 it('says how each frame went, after it has rendered', () => {
@@ -41,11 +41,12 @@ it('tells each listener until it is detached, also of a frame that was stopped',
     fixedUpdate: ({ index }) => void (index === 2 && loop.stop()),
   });
   const [once, always]: any[][] = [[], []];
-  const detach = listenToFrames(loop, ({ index }) => {
+  const internals = internalsOf(loop, 'GameLoop', 'loop');
+  const detach = internals.listen(({ index }) => {
     once.push(index);
     detach();
   });
-  listenToFrames(loop, (frame) => always.push({ ...frame }));
+  internals.listen((frame) => always.push({ ...frame }));
   loop.start();
   clock.jump(ms(35));
   expect(once).toEqual([1]);
@@ -61,6 +62,6 @@ it('tells each listener until it is detached, also of a frame that was stopped',
       droppedSteps: 1,
     },
   ]);
-  expect(clockOfLoop(loop)).toBe(clock);
-  expect(() => clockOfLoop({} as any)).toThrow('loop must be a GameLoop');
+  expect(internals.clock).toBe(clock);
+  expect(() => internalsOf({}, 'GameLoop', 'loop')).toThrow('loop must be a GameLoop');
 });
