@@ -17,6 +17,7 @@ const ENTRIES: readonly Entry[] = [
   { source: 'src/index.ts', folder: 'dist/node', name: 'index', platform: 'node' },
   { source: 'src/electron/index.ts', folder: 'dist/node', name: 'electron', platform: 'node' },
   { source: 'src/browser.ts', folder: 'dist/browser', name: 'index', platform: 'browser' },
+  { source: 'src/overlay/index.ts', folder: 'dist/browser', name: 'overlay', platform: 'browser' },
 ];
 
 const read = (path: string): string => readFileSync(path, 'utf8');
@@ -29,7 +30,8 @@ const SHARED: InlineConfig = {
   logLevel: 'warn',
   failOnWarn: true,
   checks: { legacyCjs: false, pluginTimings: false },
-  deps: { neverBundle: ['electron'] },
+  // The overlay's types import those of the package's other entries.
+  deps: { neverBundle: ['electron', /^tickwright/] },
 };
 
 /** Finding and reading node-gyp-build's own files would add 4% to the start of a program. */
@@ -93,7 +95,7 @@ async function buildForBundlers({ source, folder, name, platform }: Entry): Prom
   });
   const path = `${folder}/${name}.bundler.mjs`;
   const code = guardDispose(markClassesPure(read(path)));
-  writeFileSync(path, platform === 'browser' ? declareProvided(code) : code);
+  writeFileSync(path, source === 'src/browser.ts' ? declareProvided(code) : code);
   return bundle?.chunks.flatMap((chunk) => (chunk.type === 'chunk' ? chunk.exports : [])) ?? [];
 }
 

@@ -56,7 +56,7 @@ export function culpritOf({ cause, section, script, offCpuMs, excessNs }: Explai
   return cause === 'late'
     ? words(
         'late',
-        `The next frame could not begin. Look for other code on the thread, the GPU, or ${STARVED}.`,
+        `The next frame could not begin. Look for other code on the thread, a slow GPU, or a busy machine.`,
       )
     : words(
         'unknown',

@@ -4,7 +4,7 @@
 /** Halfway between a frame that made its refresh and one that missed it. */
 const HITCH_FACTOR = 1.5;
 /** Neighbours on each side. A slow spell of more frames than this is a new rate, and no hitch. */
-const REACH = 10;
+export const REACH = 10;
 /** A frame and its neighbours. */
 const WINDOW = 2 * REACH + 1;
 

@@ -5,6 +5,7 @@ import { describe, expect, it } from 'vitest';
 const ENTRIES = [
   ['tickwright', 'dist/node/index.d.cts'],
   ['electron', 'dist/node/electron.d.cts'],
+  ['overlay', 'dist/browser/overlay.d.cts'],
 ];
 
 const isPrivate = (node) =>

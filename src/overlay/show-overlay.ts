@@ -1,0 +1,72 @@
+// The two entries declare their classes apart, and an overlay takes those of either.
+import type * as main from 'tickwright';
+import type * as browser from 'tickwright/browser';
+import { checkOptions, wrongType } from '../check/arguments.ts';
+import { internalsOf } from '../check/internals.ts';
+import type { LoopInternals } from '../loop/game-loop.ts';
+import { DEFAULT_HISTORY, FrameLog } from '../record/frame-log.ts';
+import type { ProfilerInternals } from '../stats/profiler.ts';
+import { GRAPH_FRAMES } from './graph.ts';
+import { Panel } from './panel.ts';
+import { Readings } from './readings.ts';
+
+/** Options of `showOverlay`. */
+export interface OverlayOptions {
+  /** The loop to show, from its next frame on. */
+  readonly loop: main.GameLoop | browser.GameLoop;
+  /** Adds the costliest sections, and lets a hitch name one. The recorder's by default. */
+  readonly profiler?: main.Profiler | browser.Profiler | undefined;
+  /** Adds its marks, and is what Save writes. Without it, Save writes the overlay's own frames. */
+  readonly recorder?: main.Recorder | browser.Recorder | undefined;
+  /** The panel lies in the top left corner of this positioned element, or else of the window. */
+  readonly parent?: Element | undefined;
+}
+
+/** A panel that is on show. */
+export interface Overlay extends Disposable {
+  /** Takes the panel away, with all that it holds. The loop and a recorder go on. */
+  close(): void;
+}
+
+/** Often enough to look alive. Drawing in every frame would cost several times as much. */
+const GRAPH_PERIOD_MS = 100;
+/** Figures that change more than twice a second are hard to read. */
+const GRAPHS_PER_TEXT = 5;
+
+/** Shows a loop's frame times, its costliest sections and its latest hitches over the page. */
+export function showOverlay(options: OverlayOptions): Overlay {
+  checkOptions(options, '{ loop }');
+  const { loop, profiler, recorder, parent } = options;
+  const internals = internalsOf<LoopInternals>(loop, 'GameLoop', 'loop');
+  const recorded =
+    recorder === undefined ? undefined : internalsOf<FrameLog>(recorder, 'Recorder', 'recorder');
+  const profiled =
+    profiler === undefined
+      ? recorded
+      : internalsOf<ProfilerInternals>(profiler, 'Profiler', 'profiler');
+  // Not instanceof: the element may be in another window.
+  if (parent !== undefined && !parent?.ownerDocument?.defaultView) {
+    throw wrongType('parent', 'an element of a page', parent);
+  }
+  if (parent === undefined && !globalThis.document) {
+    throw new Error('showOverlay() needs a page: on a server or in a worker, use a Recorder');
+  }
+
+  const panel = new Panel(parent, () => JSON.stringify(recorded ?? log));
+  // Its own, so that it goes on whatever the history of a recorder is, and after that has stopped.
+  const log = new FrameLog(internals, profiled?.tallies ?? [], DEFAULT_HISTORY);
+  const readings = new Readings(loop, log, recorded);
+  let turn = 0;
+  // On a timer, and so outside the work that it measures. It also notices when frames stop.
+  const timer = setInterval(() => {
+    if (turn++ % GRAPHS_PER_TEXT === 0) panel.write(readings.take());
+    if (panel.showsGraph) panel.draw(log.frames(GRAPH_FRAMES), readings.marks());
+  }, GRAPH_PERIOD_MS);
+
+  function close(): void {
+    clearInterval(timer);
+    log.stop();
+    panel.remove();
+  }
+  return { close, [Symbol.dispose]: close };
+}
