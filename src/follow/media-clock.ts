@@ -2,7 +2,7 @@ import { checkFunction, checkOptions } from '../check/arguments.ts';
 import type { Clock, WakeOptions, Wakeup } from '../clock/clock.ts';
 import { type GameTime, ticksOf } from '../time/game-time.ts';
 import { Follower, type FollowerOptions, TICK_MS, Timescale } from './follower.ts';
-import { MediaEstimator } from './media-estimator.ts';
+import { JITTER_MS, MediaEstimator } from './media-estimator.ts';
 import { lineAt, Slew } from './slew.ts';
 
 /** Options of `MediaClock`. */
@@ -13,6 +13,8 @@ export interface MediaClockOptions extends FollowerOptions {
 
 /** How often a pending wait looks for a seek. It divides no common block size. */
 const POLL_MS = 17;
+/** How much faster it runs to make up a jump of the source. At 0.05, 150 ms would take 3 s. */
+const DEFAULT_CATCH_UP = 0.9;
 
 /** What is known from the first reading on. */
 interface Tracking {
@@ -32,18 +34,21 @@ export class MediaClock implements Clock, Disposable {
   readonly #follower: Follower;
   readonly #read: () => GameTime;
   readonly #wakeAt: Clock['wakeAt'];
+  readonly #catchUp: number;
   #tracking: Tracking | undefined;
+  /** When `read` was last called, even if it threw. */
+  #polledAtMs: number = 0;
 
   constructor(options: MediaClockOptions) {
     checkOptions(options, '{ read: () => seconds(audio.currentTime) }');
     checkFunction(options.read, 'read');
     this.#read = options.read;
     this.#follower = new Follower(options);
-    this.#wakeAt = this.#follower.serveWaits({
-      now: () => this.#poll(),
-      carrierTimeOf: (ticks: bigint) => this.#carrierTimeOf(ticks),
-    });
-    this.#follower.declare(this);
+    this.#catchUp = options.maxSlew ?? DEFAULT_CATCH_UP;
+    this.#wakeAt = this.#follower.serveWaits(
+      { now: () => this.#poll(), carrierTimeOf: (ticks: bigint) => this.#carrierTimeOf(ticks) },
+      this,
+    );
   }
 
   /** The source's position. It calls `read`, and never goes back except in a snap. */
@@ -54,7 +59,8 @@ export class MediaClock implements Clock, Disposable {
 
   /** See `Clock.wakeAt`. While a wait is pending, `read` is called about 60 times a second. */
   wakeAt(deadline: GameTime, callback: () => void, options?: WakeOptions): Wakeup {
-    this.#update();
+    // Only the first time, so that a read that throws cannot cost a ticker its next wait.
+    if (this.#tracking === undefined) this.#update();
     return this.#wakeAt(deadline, callback, options);
   }
 
@@ -80,41 +86,47 @@ export class MediaClock implements Clock, Disposable {
   }
 
   #update(): Tracking {
-    const read = this.#read;
-    const ticks = ticksOf(read(), 'the result of read()');
-    const nowMs = this.#follower.nowMs();
+    const ticks = this.#readTicks();
+    const nowMs = this.#polledAtMs;
     this.#tracking ??= startTracking(ticks, nowMs);
     const tracking = this.#tracking;
     const { estimator, readAtMs: beforeMs, readingMs: fromMs } = tracking;
     const toMs = tracking.source.msOf(ticks);
     tracking.readAtMs = nowMs;
     tracking.readingMs = toMs;
-    const wasLearning = estimator.stepMs === undefined;
+    const learning = estimator.stepMs === undefined;
     const refitted = toMs !== fromMs && estimator.add({ beforeMs, afterMs: nowMs, fromMs, toMs });
-    const snapMs = refitted ? this.#steer(tracking, nowMs - beforeMs, wasLearning) : 0;
-    const limitMs = toMs + (estimator.stepMs ?? 0);
-    tracking.shownMs = Math.max(Math.min(tracking.slew.at(nowMs), limitMs), tracking.shownMs);
-    if (refitted) this.#follower.rearm();
-    if (snapMs !== 0) this.#follower.reportSnap(snapMs);
+
+    const { line, stepMs = 0 } = estimator;
+    const targetMs = lineAt(line, nowMs);
+    const playedMs = (nowMs - beforeMs) * line.rate;
+    // Since the last read the source may have played, or stood still. Neither is an error.
+    const errorMs = targetMs - clamp(targetMs, tracking.shownMs, tracking.shownMs + playedMs);
+    const snaps = refitted && Math.abs(errorMs) > this.#follower.snapAboveMs;
+    // Noise is slewed away. More than that is a real change: wait for the source, or catch up.
+    const evenMs = Math.min(
+      clamp(tracking.slew.at(nowMs), targetMs - JITTER_MS, targetMs + JITTER_MS),
+      tracking.shownMs + playedMs * (1 + this.#catchUp),
+    );
+    // Until the step is known the clock shows the bare readings, and there is no evenness to keep.
+    const nextMs = Math.min(snaps || learning ? targetMs : evenMs, toMs + stepMs);
+    tracking.shownMs = snaps ? nextMs : Math.max(nextMs, tracking.shownMs);
+
+    if (refitted) {
+      tracking.slew = new Slew(line, nowMs, tracking.shownMs - targetMs, this.#follower.maxSlew);
+      this.#follower.rearm();
+    }
+    if (snaps) this.#follower.reportSnap(errorMs);
     return tracking;
   }
 
-  /** Returns the size of the snap, or 0. */
-  #steer(tracking: Tracking, sinceReadMs: number, wasLearning: boolean): number {
-    const { estimator, readAtMs: nowMs, shownMs } = tracking;
-    const { line, interrupted } = estimator;
-    const targetMs = lineAt(line, nowMs);
-    // The slew runs on while the clock is held back. What it has not shown need not be slewed away.
-    const onwardMs = shownMs + sinceReadMs * line.rate * (1 + this.#follower.maxSlew);
-    const limitMs = interrupted ? targetMs : Math.max(targetMs, onwardMs);
-    const fromMs = Math.max(Math.min(tracking.slew.at(nowMs), limitMs), shownMs);
-    const snaps = Math.abs(fromMs - targetMs) > this.#follower.snapAboveMs;
-    // Until the step is known the clock shows the bare readings, and there is no evenness to keep.
-    const gapMs = snaps || (wasLearning && fromMs < targetMs) ? 0 : fromMs - targetMs;
-    tracking.slew = new Slew(line, nowMs, gapMs, this.#follower.maxSlew);
-    if (!snaps) return 0;
-    tracking.shownMs = -Infinity;
-    return targetMs - fromMs;
+  #readTicks(): bigint {
+    const read = this.#read;
+    try {
+      return ticksOf(read(), 'the result of read()');
+    } finally {
+      this.#polledAtMs = this.#follower.nowMs();
+    }
   }
 
   #poll(): GameTime {
@@ -128,14 +140,14 @@ export class MediaClock implements Clock, Disposable {
   }
 
   #carrierTimeOf(ticks: bigint): GameTime {
-    const { source, slew, shownMs } = this.#tracking as Tracking;
+    const { source, slew, readAtMs, shownMs } = this.#tracking as Tracking;
     const { local } = this.#follower;
-    const nowMs = this.#follower.nowMs();
-    if (source.timeAt(shownMs).ticks >= ticks) return local.timeAt(nowMs);
-    const leftMs = slew.localMsOf(source.msOf(ticks)) - nowMs;
+    // After a read that threw, looking again at once would only throw again.
+    const reached = source.timeAt(shownMs).ticks >= ticks && readAtMs === this.#polledAtMs;
+    const leftMs = slew.localMsOf(source.msOf(ticks)) - this.#polledAtMs;
     // An overdue source is late with a step, or paused: look again soon, and then ever less often.
     const delayMs = leftMs > -TICK_MS ? Math.max(leftMs, TICK_MS) : Math.max(-leftMs, 0.25);
-    return local.timeAt(nowMs + Math.min(delayMs, POLL_MS));
+    return local.timeAt(this.#polledAtMs + (reached ? 0 : Math.min(delayMs, POLL_MS)));
   }
 }
 
@@ -150,4 +162,8 @@ function startTracking(ticks: bigint, nowMs: number): Tracking {
     readingMs: 0,
     shownMs: 0,
   };
+}
+
+function clamp(value: number, least: number, most: number): number {
+  return Math.min(Math.max(value, least), most);
 }

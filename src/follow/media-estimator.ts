@@ -1,6 +1,5 @@
 import { quantile } from '../stats/sample.ts';
-import { sorted } from './band-fit.ts';
-import { type Line, lineAt } from './slew.ts';
+import type { Line } from './slew.ts';
 
 /** The reading went from `fromMs` to `toMs`, at some local time between `beforeMs` and `afterMs`. */
 export interface Change {
@@ -10,42 +9,33 @@ export interface Change {
   readonly toMs: number;
 }
 
+/** How much later than others a reading may come, from a busy audio thread, and mean nothing. */
+export const JITTER_MS = 4;
 /** The changes that are kept cover at least this long, and number at least this many. */
 const WINDOW_MS = 2000;
 const WINDOW_CHANGES = 32;
 /** Changes that come faster are thinned out, which bounds the work for a source that is fine. */
 const LEAST_APART_MS = 12;
-/** While nothing surprising happens. */
-const REFIT_EVERY_MS = 250;
-/** Fewer changes than this fit any rate, and so cannot tell a new rate from a seek. */
-const CHANGES_FOR_A_RATE = 3;
+/** A run that has lasted this long, and has more changes than this, shows the size of a step. */
+const SETTLED_MS = 1000;
+const FEW_CHANGES = 8;
 /** The playback rates that browsers allow. */
 const SLOWEST_RATE = 1 / 16;
 const FASTEST_RATE = 16;
 const LONGEST_STEP_MS = 1000;
 
-/** Where the source can be at the newest change's time, going by some changes and a rate. */
-interface Fit {
-  readonly changes: readonly Change[];
-  readonly rate: number;
-  /** It had reached each reading by the time that was seen. */
-  readonly leastMs: number;
-  /** It had not reached it at the read before. */
-  readonly mostMs: number;
-  /** How far the changes are from lying on one line. */
-  readonly misfitMs: number;
-}
-
-/** Finds the straight line under a staircase of readings. It reads no clock. */
+/**
+ * Finds the straight line over a staircase of readings. It fits the current run: the changes since
+ * the last pause, seek or new rate. It reads no clock.
+ */
 export class MediaEstimator {
   line: Line;
-  /** How far the source moves at a time; undefined until it has been seen to play. */
+  /** How far a reading can be behind the source; undefined until that has been seen to play. */
   stepMs: number | undefined;
-  /** The newest changes do not continue the older ones: a pause, a seek or a new rate. */
-  interrupted: boolean = false;
-  #changes: Change[] = [];
-  /** How many of them the line rests on. */
-  #fitted: number = 0;
+  readonly #changes: Change[] = [];
+  #runLength: number = 0;
+  /** The step of the latest run that settled. */
+  #settledStepMs: number | undefined;
 
   constructor(localMs: number, sourceMs: number) {
     this.line = { localMs, sourceMs, rate: 1 };
@@ -55,141 +45,111 @@ export class MediaEstimator {
   add(change: Change): boolean {
     const changes = this.#changes;
     const soon = change.afterMs - (changes.at(-1)?.afterMs ?? -Infinity) < LEAST_APART_MS;
-    if (soon && Math.abs(change.toMs - change.fromMs) < LEAST_APART_MS) return false;
+    if (soon && Math.abs(sizeOf(change)) < LEAST_APART_MS) return false;
     changes.push(change);
-    const expired = (): boolean => (changes[0] as Change).afterMs < change.afterMs - WINDOW_MS;
-    while (changes.length > (expired() ? WINDOW_CHANGES : WINDOW_MS / LEAST_APART_MS))
-      changes.shift();
+    while (changes.length > WINDOW_CHANGES && spanOf(changes) > WINDOW_MS) changes.shift();
 
-    if (this.#foresaw(change)) return false;
+    const longer = changes.slice(-this.#runLength - 1);
+    const fittingRate = sizeOf(change) > 0 ? this.#rateOf(longer) : undefined;
+    const run = fittingRate === undefined ? [change] : longer;
+    const rate = fittingRate ?? this.line.rate;
+    this.#runLength = run.length;
+    if (run.length > 1) this.#measureStep(run, rate);
 
-    const fit = this.#longestFit();
-    const { rate, leastMs } = fit;
-    const positionOf = (sourceMs: number, localMs: number): number =>
-      sourceMs + (change.afterMs - localMs) * rate;
-    const steady = fit.changes.slice(1);
-    const lowestMs = Math.min(
-      positionOf(change.toMs, change.afterMs),
-      ...steady.map(({ fromMs, beforeMs }) => positionOf(fromMs, beforeMs)),
-    );
-    if (steady.length > 0) this.#measureStep(steady, rate, leastMs - lowestMs);
-    const mostMs = Math.min(fit.mostMs, lowestMs + (this.stepMs ?? 0));
-    // If readings come late by varying amounts, the limits cross. The lower never runs into a step.
-    const sourceMs = Math.min(mostMs, (leastMs + mostMs) / 2);
-    this.line = { localMs: change.afterMs, sourceMs, rate };
-    this.#fitted = fit.changes.length;
-    this.interrupted = this.#fitted < CHANGES_FOR_A_RATE;
+    const { highestMs, lowestMs, unreachedMs } = boundsOf(run, rate);
+    const mostMs = Math.min(unreachedMs, lowestMs + (this.stepMs ?? 0));
+    this.line = { localMs: change.afterMs, sourceMs: (highestMs + mostMs) / 2, rate };
     return true;
   }
 
-  /** Whether a settled and recent line passes through the change. */
-  #foresaw({ beforeMs, afterMs, toMs }: Change): boolean {
-    const { line, stepMs = 0 } = this;
-    const leadMs = lineAt(line, afterMs) - toMs;
-    const fresh = this.#fitted >= WINDOW_CHANGES && afterMs - line.localMs < REFIT_EVERY_MS;
-    return fresh && leadMs >= 0 && leadMs <= stepMs && lineAt(line, beforeMs) <= toMs;
-  }
-
-  /** Over as many of the newest changes as lie on one line. */
-  #longestFit(): Fit {
-    const all = this.#changes;
-    const scatterMs = this.#scatterMs();
-    const stepMs = this.stepMs ?? Infinity;
-    let fit = fitAt(all.slice(-1), this.line.rate, stepMs);
-    for (let count = 2; count < 1.5 * all.length; count = Math.ceil(count * 1.5)) {
-      const changes = all.slice(-count);
-      if (changes.some(({ fromMs, toMs }, index) => index > 0 && toMs < fromMs)) break;
-      const longer = this.#ratesOf(changes, scatterMs)
-        .map((rate) => fitAt(changes, rate, stepMs))
-        .find(({ misfitMs }) => misfitMs <= 1 + scatterMs);
-      if (longer === undefined && count >= CHANGES_FOR_A_RATE) break;
-      fit = longer ?? fit;
-    }
-    return fit;
-  }
-
-  /** The width of the noise in when readings are first seen, at any rate and despite a few seeks. */
-  #scatterMs(): number {
-    const changes = this.#changes;
-    const misses = changes.slice(2).map((last, index) => {
-      const first = changes[index] as Change;
-      const middle = changes[index + 1] as Change;
-      const share = (middle.afterMs - first.afterMs) / (last.afterMs - first.afterMs || 1);
-      return Math.abs(middle.toMs - first.toMs - share * (last.toMs - first.toMs));
-    });
-    return misses.length < 6 ? 0 : 3 * quantile(sorted(misses), 650);
-  }
-
-  /** The rates to try: usual ones that are within the noise of the least-squares rate, then that. */
-  #ratesOf(changes: readonly Change[], scatterMs: number): number[] {
-    const soFar = this.line.rate;
-    const first = changes[0] as Change;
-    const last = changes.at(-1) as Change;
-    const meanMs = changes.reduce((total, { afterMs }) => total + afterMs, 0) / changes.length;
-    let squares = 0;
-    let products = 0;
-    for (const { afterMs, toMs } of changes) {
-      squares += (afterMs - meanMs) ** 2;
-      products += (afterMs - meanMs) * (toMs - first.toMs);
-    }
-    const rate = products / squares;
-    if (!(rate >= SLOWEST_RATE && rate <= FASTEST_RATE)) return [soFar];
-    // A short seek makes one change fast, and a new rate makes them all so.
-    const paces = changes.slice(1).map(({ toMs, afterMs }, index) => {
-      const before = changes[index] as Change;
-      return (toMs - before.toMs) / (afterMs - before.afterMs);
-    });
-    if (rate > 2 * quantile(sorted(paces), 500)) return [soFar];
-    if (changes.length < CHANGES_FOR_A_RATE) {
-      // A step that comes early is no pause, and seldom a seek.
-      const oneStep = changes.every(
-        ({ fromMs, toMs }) => toMs > fromMs && toMs - fromMs < 1.5 * (this.stepMs ?? 0),
-      );
-      if (!oneStep || !isOneStep(last, rate) || rate < 1.25 * soFar) return [soFar];
-    }
-    // Reads that keep time with the steps all see them equally late, and then all less so.
-    const unseenMs = isOneStep(last, rate) ? (last.afterMs - last.beforeMs) * rate : 0;
-    const marginOfError = Math.max(
-      scatterMs / Math.sqrt(squares),
-      (1.7 * unseenMs) / (last.afterMs - first.afterMs),
+  /** The plainest rate that fits the run, or undefined if its newest change breaks it. */
+  #rateOf(run: readonly Change[]): number | undefined {
+    const recent = this.#changes.slice(-FEW_CHANGES);
+    const stepMs = this.#settledStepMs ?? Infinity;
+    // No step is larger than a change. A source that is known to be finer hides less than that.
+    const deepestMs = Math.min(sizeAt(recent, 750), isSettled(run) ? 2 * stepMs : Infinity);
+    const fitted = leastSquaresRate(run);
+    const allowedMs = Math.min(deepestMs, Math.max(stepMs, depthOf(run, fitted))) + JITTER_MS;
+    // Reads that nearly keep time with the steps suggest a rate that is a few percent off.
+    const rates = [1, Math.round(fitted * 4) / 4, Math.round(fitted * 20) / 20, fitted];
+    if (!isSettled(run)) rates.unshift(this.line.rate);
+    return rates.find(
+      (rate) => rate >= SLOWEST_RATE && rate <= FASTEST_RATE && depthOf(run, rate) <= allowedMs,
     );
-    const usual = [1, Math.round(rate * 4) / 4, Math.round(rate * 20) / 20];
-    if (changes.length < WINDOW_CHANGES / 4) usual.unshift(soFar);
-    return [
-      ...new Set(usual.filter((near) => near > 0 && Math.abs(near - rate) <= marginOfError)),
-      rate,
-    ];
   }
 
-  /** Between slow reads there may be many steps, and then the staircase's depth tells their size. */
-  #measureStep(changes: readonly Change[], rate: number, depthMs: number): void {
-    const sizeMs = ({ fromMs, toMs }: Change): number => toMs - fromMs;
-    const singles = changes.filter((change) => isOneStep(change, rate));
-    const soFarMs = changes.length < WINDOW_CHANGES ? (this.stepMs ?? 0) : 0;
-    const stepMs =
-      singles.length > changes.length / 4
-        ? Math.max(...singles.map(sizeMs))
-        : Math.min(Math.max(depthMs, soFarMs), quantile(sorted(changes.map(sizeMs)), 500));
-    this.stepMs = Math.min(stepMs, LONGEST_STEP_MS);
+  #measureStep(run: readonly Change[], rate: number): void {
+    const depthMs = depthOf(run, rate);
+    // Reads may miss a step's ends. A change of well under twice the depth is one step, and whole.
+    const smallMs = sizeAt(run.slice(1), 250);
+    const wholeMs = smallMs < 1.75 * depthMs ? smallMs : 0;
+    if (isSettled(run)) {
+      // A rate that is slightly off would add to the depth.
+      const leastDepthMs = Math.min(depthMs, depthOf(run, leastSquaresRate(run)));
+      this.#settledStepMs = Math.max(wholeMs, leastDepthMs);
+    }
+    this.stepMs = Math.min(Math.max(depthMs, wholeMs, this.#settledStepMs ?? 0), LONGEST_STEP_MS);
   }
 }
 
-/** It is, for certain, if it came in under half the time that it covers. */
-function isOneStep({ beforeMs, afterMs, fromMs, toMs }: Change, rate: number): boolean {
-  return 2 * (afterMs - beforeMs) * rate <= toMs - fromMs;
+function sizeOf({ fromMs, toMs }: Change): number {
+  return toMs - fromMs;
 }
 
-function fitAt(changes: readonly Change[], rate: number, stepMs: number): Fit {
-  const nowMs = (changes.at(-1) as Change).afterMs;
-  let leastMs = -Infinity;
-  let mostMs = Infinity;
-  let lowestSeenMs = Infinity;
-  for (const { beforeMs, afterMs, toMs } of changes) {
-    const seenMs = toMs + (nowMs - afterMs) * rate;
-    leastMs = Math.max(leastMs, seenMs);
-    lowestSeenMs = Math.min(lowestSeenMs, seenMs);
-    mostMs = Math.min(mostMs, toMs + (nowMs - beforeMs) * rate);
+function sizeAt(changes: readonly Change[], perMille: number): number {
+  return quantile(new Float64Array(changes.map(sizeOf)).sort(), perMille);
+}
+
+function spanOf(changes: readonly Change[]): number {
+  return (changes.at(-1) as Change).afterMs - (changes[0] as Change).afterMs;
+}
+
+function isSettled(run: readonly Change[]): boolean {
+  return run.length > FEW_CHANGES && spanOf(run) > SETTLED_MS;
+}
+
+/** NaN for a single change. */
+function leastSquaresRate(run: readonly Change[]): number {
+  const first = run[0] as Change;
+  const meanMs = run.reduce((total, { afterMs }) => total + afterMs, 0) / run.length;
+  let squares = 0;
+  let products = 0;
+  for (const { afterMs, toMs } of run) {
+    squares += (afterMs - meanMs) ** 2;
+    products += (afterMs - meanMs) * (toMs - first.toMs);
   }
-  const misfitMs = leastMs - Math.min(mostMs, lowestSeenMs + stepMs);
-  return { changes, rate, leastMs, mostMs, misfitMs };
+  return products / squares;
+}
+
+/** A run's readings, each carried on at one rate to the time of the newest. */
+interface Bounds {
+  /** The source is at least here. */
+  readonly highestMs: number;
+  /** It is at most a step further than this. */
+  readonly lowestMs: number;
+  /** It is not yet here, as it had not reached any reading at the read before. */
+  readonly unreachedMs: number;
+}
+
+function boundsOf(run: readonly Change[], rate: number): Bounds {
+  const nowMs = (run.at(-1) as Change).afterMs;
+  let highestMs = -Infinity;
+  let lowestMs = Infinity;
+  let unreachedMs = Infinity;
+  for (const change of run) {
+    const sinceBeforeMs = (nowMs - change.beforeMs) * rate;
+    const seenMs = change.toMs + (nowMs - change.afterMs) * rate;
+    highestMs = Math.max(highestMs, seenMs);
+    lowestMs = Math.min(lowestMs, seenMs);
+    // The reading before the first change is no part of the run.
+    if (change !== run[0]) lowestMs = Math.min(lowestMs, change.fromMs + sinceBeforeMs);
+    unreachedMs = Math.min(unreachedMs, change.toMs + sinceBeforeMs);
+  }
+  return { highestMs, lowestMs, unreachedMs };
+}
+
+/** How far the readings spread around a line of this rate. At the right one, that is a step. */
+function depthOf(run: readonly Change[], rate: number): number {
+  const { highestMs, lowestMs } = boundsOf(run, rate);
+  return highestMs - lowestMs;
 }
