@@ -66,6 +66,11 @@ export function createButton(key: string, label: string, shortcut: Shortcut): HT
   return button;
 }
 
+function createInput(properties: Partial<HTMLInputElement>): HTMLInputElement {
+  // On Back the browser would refill it with a value that the new loop does not have.
+  return element('input', { ...properties, autocomplete: 'off' });
+}
+
 function textOf(name: Slider[0], value: Value, pattern: string): string {
   if (typeof value === 'string') return value;
   const isOff = value === Number.POSITIVE_INFINITY || (value === 0 && name !== 'timeScale');
@@ -73,7 +78,7 @@ function textOf(name: Slider[0], value: Value, pattern: string): string {
 }
 
 function addSlider([name, key, label, values, pattern]: Slider, change: Change): Show {
-  const input = element('input', { id: name, type: 'range', max: String(values.length - 1) });
+  const input = createInput({ id: name, type: 'range', max: String(values.length - 1) });
   input.oninput = (): void => change({ [name]: values[input.valueAsNumber] });
   const run = (backward: boolean): void => {
     input.stepUp(backward ? -1 : 1);
@@ -93,7 +98,7 @@ function addSlider([name, key, label, values, pattern]: Slider, change: Change):
 }
 
 function addSwitch([name, key, label]: (typeof SWITCHES)[number], change: Change): Show {
-  const input = element('input', { id: name, type: 'checkbox' });
+  const input = createInput({ id: name, type: 'checkbox' });
   input.onchange = (): void => change({ [name]: input.checked });
   const keyCap = bindKey(key, input, { run: (): void => input.click() });
   byId('switches').append(element('label', {}, keyCap, label, input));

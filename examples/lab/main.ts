@@ -4,13 +4,23 @@ import { byId, element } from './dom.ts';
 import { PRESETS, type Preset, presetOf } from './presets.ts';
 import { showReadouts } from './readouts.ts';
 import { Run } from './run.ts';
-import { DEFAULTS, explainFreeze, overridesOf, type Settings } from './settings.ts';
+import { DEFAULTS, explainFreeze, FREEZE_MS, overridesOf, type Settings } from './settings.ts';
 
-let run = new Run(DEFAULTS);
+let run = startRun(DEFAULTS);
 const showSettings = addControls(change);
 const presetButtons = PRESETS.map((preset, index) =>
   createButton(String(index + 1), preset.name, { run: (): void => restart(preset) }),
 );
+
+function startRun(settings: Settings): Run {
+  const started = new Run(settings);
+  started.recorder.mark(`preset: ${presetName(settings)}`);
+  return started;
+}
+
+function presetName(settings: Settings): string {
+  return presetOf(settings)?.name ?? 'Custom';
+}
 
 function change(settings: Partial<Settings>): void {
   run.change(settings);
@@ -20,7 +30,7 @@ function change(settings: Partial<Settings>): void {
 /** A new loop, so that nothing of the last run is left: not even the length of its last frame. */
 function restart(preset?: Preset): void {
   run.end();
-  run = new Run({ ...DEFAULTS, ...preset?.settings });
+  run = startRun({ ...DEFAULTS, ...preset?.settings });
   show();
   showReadouts(run);
 }
@@ -43,16 +53,21 @@ function step(): void {
 
 function freeze(): void {
   show(explainFreeze(run.settings));
-  run.freeze(1000);
+  run.freeze(FREEZE_MS);
 }
 
 function saveRecording(): void {
-  const download = 'lab-recording.json';
+  const preset = presetName(run.settings);
+  // The first mark is gone after ten minutes, with the frames around it.
+  run.recorder.mark(`saved with preset: ${preset}`);
+  const timeOfDay = new Date().toTimeString().slice(0, 8).replaceAll(':', '');
+  const name = `lab-${preset.toLowerCase().replaceAll(' ', '-')}-${timeOfDay}`;
+  const download = `${name}.json`;
   const file = new Blob([JSON.stringify(run.recorder)], { type: 'application/json' });
   const href = URL.createObjectURL(file);
   element('a', { href, download }).click();
   URL.revokeObjectURL(href);
-  show(`Open the recording with: npx tickwright report ${download}`);
+  show(`To see it: npx tickwright report ${download} --html ${name}.html`);
 }
 
 byId('presets').append(...presetButtons);

@@ -40,11 +40,17 @@ export const DEFAULTS: Readonly<Settings> = {
   paused: false,
 };
 
+export const FREEZE_MS = 1000;
+
 /** However the controls are set, the page answers a key within about this long. */
 const MOST_STEP_WORK_MS = 500;
 
 function affordableSteps({ stepWorkMs }: Settings): number {
   return Math.ceil(MOST_STEP_WORK_MS / stepWorkMs);
+}
+
+function stepLimit(settings: Settings): number {
+  return Math.min(settings.maxSteps, affordableSteps(settings));
 }
 
 /** `screen` is the one that the loop began with. */
@@ -57,7 +63,7 @@ export function applySettings(
   loop.fixedStep = hz(settings.stepHz);
   loop.timeScale = settings.timeScale;
   loop.maxDelta = ms(settings.maxDeltaMs);
-  loop.maxSteps = Math.min(settings.maxSteps, affordableSteps(settings));
+  loop.maxSteps = stepLimit(settings);
   loop.targetFps = targetFps > 0 ? targetFps : null;
   loop.vsyncCount = settings.vsyncCount;
   loop.captureStep = captureHz > 0 ? hz(captureHz) : null;
@@ -93,13 +99,27 @@ export function overridesOf(settings: Settings): Map<keyof Settings, string> {
   return overrides;
 }
 
-/** What a freeze of a second does under these settings. */
-export function explainFreeze({ captureHz, paused, maxDeltaMs }: Settings): string {
+/** What a freeze does under these settings. */
+export function explainFreeze(settings: Settings): string {
+  const { captureHz, paused, timeScale, maxDeltaMs, smoothing, stepHz } = settings;
+  if (paused) return 'Pause overrides the freeze: the game stands still through it.';
+  if (timeScale === 0)
+    return 'Time scale 0 overrides the freeze: the game stands still through it.';
   if (captureHz > 0) {
-    return `Capture step overrides the freeze: that frame too lasts 1/${captureHz} s, and nothing is dropped.`;
+    return `Capture step overrides the freeze: that frame too lasts 1/${captureHz} s.`;
   }
-  if (paused) return 'Pause overrides the freeze: the game was owed no time, so none is dropped.';
-  return maxDeltaMs < 1000
-    ? `After the freeze the game gets ${maxDeltaMs} ms, its Max delta. The rest is dropped.`
-    : 'The freeze fits in Max delta, so the game gets all of it in one frame.';
+  const sentences = [
+    maxDeltaMs < FREEZE_MS
+      ? `Max delta cuts the freeze to ${maxDeltaMs} ms, and drops the rest.`
+      : 'The freeze fits in Max delta.',
+  ];
+  if (typeof smoothing === 'number')
+    sentences.push(`Smoothing spreads it over ${smoothing} frames.`);
+  const stepsOwed = (Math.min(maxDeltaMs, FREEZE_MS) / 1000) * timeScale * stepHz;
+  const mostSteps = stepLimit(settings);
+  if (stepsOwed >= mostSteps) {
+    sentences.push(`Max steps lets a frame run ${mostSteps}, and drops any others.`);
+  }
+  if (sentences.length === 1) sentences.push('The game gets that in one frame.');
+  return sentences.join(' ');
 }

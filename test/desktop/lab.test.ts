@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, it } from 'vitest';
@@ -224,6 +224,13 @@ it('says what overrides what', async () => {
     [['a'], /^Use screen overrides Precision/],
     [['p', 'z'], /^Pause overrides the freeze/],
     [['c', 'z'], /^Capture step overrides the freeze/],
+    [['d', 'd', 'z'], /^The freeze fits in Max delta\. The game gets that in one frame\.$/],
+    [
+      ['d', 'd', 'Shift+X', 'z'],
+      /^The freeze fits in Max delta\. Max steps lets a frame run 25, and drops any others\.$/,
+    ],
+    [['6', 'z'], /^Max delta cuts the freeze to 250 ms.* Smoothing spreads it over 16 frames\.$/],
+    [['2', 'Shift+T', 'z'], /^Time scale 0 overrides the freeze/],
     [['4', 's'], /^The lab holds Max steps at 25/],
   ]) {
     await press('r', ...keys);
@@ -261,20 +268,53 @@ it('saves a recording in which the report finds the slow section', async () => {
   expect(report).toMatch(/work.*Game logic/);
 });
 
+it('names a recording by its preset and the time, and says how to get its page', async () => {
+  await press('6');
+  const path = await saveRecording();
+  const name = basename(path, '.json');
+  expect(name).toMatch(/^lab-smoothed-spike-\d{6}$/);
+  expect(await textOf('#notes')).toContain(`tickwright report ${name}.json --html ${name}.html`);
+  expect(JSON.parse(readFileSync(path, 'utf8')).marks[0].name).toBe('preset: Smoothed spike');
+});
+
+it('shows the settings that the loop has after Back without the page cache', async () => {
+  const state = () =>
+    page.$$eval('input', (all) => all.map(({ value, checked }) => [value, checked]));
+  const opened = await state();
+  await page.getByLabel('Time scale').fill('0');
+  await page.getByLabel('Pause').check();
+  await page.goto('about:blank');
+  await page.goBack();
+  expect((await after(0.2))['Steps taken']).toBeGreaterThan(0);
+  expect(await state()).toEqual(opened);
+});
+
 it.each([
   [400, 800],
   [1366, 650],
 ])('shows any control together with its effects in a window of %d × %d', async (width, height) => {
   await page.setViewportSize({ width, height });
-  await press('4', 'p');
-  for (const control of await page.locator('.controls :is(input, button)').all()) {
+  await press('4', 'p', 'a', 'g');
+  const [scene, notes] = await Promise.all(
+    ['#scene', '#notes'].map((id) => page.locator(id).boundingBox()),
+  );
+  expect(notes.y).toBeGreaterThanOrEqual(scene.y + scene.height);
+  for (const control of await page.locator('input, button').all()) {
     await control.focus();
-    const outOfView = await page.$$eval('#lesson, canvas, dd, :focus', (parts) =>
-      parts.flatMap((part) => {
-        const box = part.getBoundingClientRect();
-        const inside = box.top >= 0 && box.bottom <= innerHeight && box.right <= innerWidth;
-        return inside && box.height > 10 ? [] : [part.outerHTML];
-      }),
+    const ringIsWhole = await control.evaluate((focused) => {
+      const { top, bottom } = focused.getBoundingClientRect();
+      const panel = (focused.closest('.controls') ?? document.body).getBoundingClientRect();
+      return top - 4 >= panel.top && bottom + 4 <= panel.bottom;
+    });
+    expect(ringIsWhole).toBe(true);
+    const outOfView = await page.$$eval(
+      '#presets button, #lesson, #notes, canvas, dd, :focus',
+      (parts) =>
+        parts.flatMap((part) => {
+          const box = part.getBoundingClientRect();
+          const inside = box.top >= 0 && box.bottom <= innerHeight && box.right <= innerWidth;
+          return inside && box.height > 10 ? [] : [part.outerHTML];
+        }),
     );
     expect(outOfView).toEqual([]);
   }
