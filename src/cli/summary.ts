@@ -37,7 +37,7 @@ export interface Measure {
   readonly name: string;
   /** Null if it is not known. */
   readonly value: number | string | null;
-  readonly unit?: 'ms' | 'Hz' | '%';
+  readonly unit?: 'ms' | 's' | 'Hz' | '%';
   /** Whether its change belongs in the headline. */
   readonly leads?: boolean;
 }

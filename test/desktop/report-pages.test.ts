@@ -80,6 +80,15 @@ async function expectDrawn(plots) {
 const legend = (nth = 0) =>
   page.locator('.u-legend').nth(nth).locator('.u-value:visible').allTextContents();
 
+async function zoomToSecondHalf() {
+  const { x, y, width } = await page.locator('.u-over').first().boundingBox();
+  await page.mouse.move(x + width / 2, y + 50);
+  await page.mouse.down();
+  await page.mouse.move(x + width - 5, y + 50, { steps: 3 });
+  await page.evaluate('written = []');
+  await page.mouse.up();
+}
+
 describe('compare', () => {
   it('opens with the choice, and has bars with verdicts and values, and titled axes', async () => {
     await show(probe);
@@ -132,19 +141,41 @@ describe('a recording', () => {
     expect(await page.evaluate('written')).toEqual(
       expect.arrayContaining(['boss fight', 'frame time', '90%']),
     );
-    const { x, y, width } = await page.locator('.u-over').first().boundingBox();
-    await page.mouse.move(x + width / 2, y + 50);
-    await page.mouse.down();
-    await page.mouse.move(x + width - 5, y + 50, { steps: 3 });
-    await page.mouse.up();
+    await zoomToSecondHalf();
     await expect.poll(async () => (await pixelsOf(RED))[0]).toBe(0);
+  });
+
+  it('fits its scale and its legend to a zoom, and goes back', async () => {
+    const topMs = async () => {
+      const labels = (await page.evaluate('written')).filter((text) => / ms$/.test(text));
+      return Math.max(...labels.map(Number.parseFloat));
+    };
+    await show(recording, recording);
+    await zoomToSecondHalf();
+    await expect.poll(topMs).toBe(10);
+    await page.mouse.move(0, 0);
+    await expect.poll(async () => (await legend())[2]).toBe('10 ms');
+    await page.locator('.u-over').first().dblclick();
+    await expect.poll(topMs).toBeGreaterThanOrEqual(40);
+  });
+
+  it('names the last of marks that are close together, and cuts a long one short', async () => {
+    const marks = [
+      { name: 'first', atNs: 100e6 },
+      { name: 'last', atNs: 101e6 },
+      { name: 'W'.repeat(200), atNs: 1e9 },
+    ];
+    await show({ ...recording, marks });
+    const written = await page.evaluate('written');
+    expect(written).toEqual(expect.arrayContaining(['last', expect.stringMatching(/^W{5,20}…$/)]));
+    expect(written).not.toContain('first');
   });
 
   it('keeps names as text', async () => {
     const name = '\'"></script><img src=x onerror=fail()>';
     await show({ ...recording, sections: [name], marks: [{ name, atNs: 0 }] });
     expect(await page.innerText('h1')).toContain(name);
-    expect(await page.evaluate('written')).toContain(name);
+    expect((await page.evaluate('written')).join()).toContain(name.slice(0, 16));
     expect(await page.locator('img').count()).toBe(0);
   });
 
@@ -164,6 +195,10 @@ it.each([
   await show(...reports);
   await expectDrawn(plots);
   expect(await page.evaluate('document.documentElement.scrollWidth')).toBeLessThanOrEqual(380);
+  const rightEdges = await page.$$eval('td, th', (cells) =>
+    cells.map((cell) => cell.getBoundingClientRect().right),
+  );
+  expect(Math.max(...rightEdges)).toBeLessThanOrEqual(380);
   expect(await page.evaluate('getComputedStyle(document.body).backgroundColor')).toBe(
     'rgb(20, 23, 29)',
   );

@@ -19,7 +19,8 @@ const CAUSE_COLOURS: Readonly<Record<HitchCause, string>> = {
 };
 const FONT_SIZE = 12;
 const MOST_LARGE_DOTS = 200;
-const WIDEST_MARK = 160;
+/** A mark's name gets between these many pixels. */
+const [NARROWEST_MARK, WIDEST_MARK] = [60, 160];
 
 /** A function, so that each drawing takes the colour scheme of its moment. */
 function themed(variable: string): () => string {
@@ -46,9 +47,9 @@ function yAxis({ yTitle }: DrawnPlot): uPlot.Axis {
 }
 
 /** What the legend shows: the value under the pointer, or else the one at `restsAt`. */
-function readout(format: Format, restsAt: number): uPlot.Series.Value {
+function readout(format: Format, restsAt: (chart: uPlot) => number): uPlot.Series.Value {
   return (chart, _, series, pointedAt) => {
-    const value = chart.data[series]?.[pointedAt ?? restsAt];
+    const value = chart.data[series]?.[pointedAt ?? restsAt(chart)];
     return typeof value === 'number' ? format(value) : '–';
   };
 }
@@ -84,7 +85,7 @@ function percentiles(plot: PercentilePlot, peers: readonly PercentilePlot[]): Dr
   // A logarithmic scale has no zero.
   const positive = (valueNs: number): number => Math.max(valueNs, 1);
   const all = peers.flatMap((peer) => peer.traces.flatMap(({ y }) => y.map(positive)));
-  const restsAt = plot.x.indexOf(plot.restsAt);
+  const restsAt = (): number => plot.x.indexOf(plot.restsAt);
   const tailSplits = [0, 50, 90, 99, 99.9, 99.99, 99.999].map(toAxis);
   const options: Drawing[0] = {
     height: 360,
@@ -110,12 +111,22 @@ function percentiles(plot: PercentilePlot, peers: readonly PercentilePlot[]): Dr
   return [options, [plot.x.map(toAxis), ...traces.map(({ y }) => y.map(positive))]];
 }
 
-function longestOf({ frameNs }: FramePlot): number {
+function longestOf(frameNs: FramePlot['frameNs']): number {
   return frameNs.reduce((most: number, valueNs) => Math.max(most, valueNs ?? 0), 0);
 }
 
 function frames(plot: FramePlot, peers: readonly FramePlot[]): Drawing {
-  const restsAt = plot.frameNs.indexOf(longestOf(plot));
+  const firstInView = (chart: uPlot): number => chart.series[0]?.idxs?.[0] ?? 0;
+  const inView = (chart: uPlot): FramePlot['frameNs'] =>
+    plot.frameNs.slice(firstInView(chart), (chart.series[0]?.idxs?.[1] ?? plot.x.length) + 1);
+  const restsAt = (chart: uPlot): number =>
+    plot.frameNs.indexOf(longestOf(inView(chart)), firstInView(chart));
+  // The scale is shared until a zoom, and then fits what is in view.
+  const range = (chart: uPlot): uPlot.Range.MinMax => {
+    const shown = inView(chart);
+    const fitted = shown.length < plot.x.length ? [shown] : peers.map(({ frameNs }) => frameNs);
+    return [0, Math.max(...fitted.map(longestOf), 1) * 1.15];
+  };
   const formatX: Format = (atNs) => `${Number((atNs / 1e9).toFixed(3))} s`;
   const hitches = Object.entries(plot.hitches);
   const crowded = Object.values(plot.hitches).flat().length > MOST_LARGE_DOTS;
@@ -136,7 +147,7 @@ function frames(plot: FramePlot, peers: readonly FramePlot[]): Drawing {
   });
   const options: Drawing[0] = {
     height: 320,
-    scales: { x: { time: false }, y: { range: [0, Math.max(...peers.map(longestOf), 1) * 1.15] } },
+    scales: { x: { time: false }, y: { range } },
     axes: [axis(plot.xTitle, formatX, { space: 55, size: 28 }), yAxis(plot)],
     series: [
       { label: 'at', value: readout(formatX, restsAt) },
@@ -149,7 +160,10 @@ function frames(plot: FramePlot, peers: readonly FramePlot[]): Drawing {
   return [options, [[...plot.x], [...plot.workNs], [...plot.frameNs], ...dotValues]];
 }
 
-/** A mark that would cover the name of the one before gets only a notch, until a zoom parts them. */
+/**
+ * Of marks that are close together the last is named, since it is the one that holds from there on.
+ * The others get only a notch, until a zoom parts them.
+ */
 function drawMarks(chart: uPlot, { marks }: FramePlot): void {
   const { ctx, bbox } = chart;
   const unit = uPlot.pxRatio;
@@ -159,18 +173,28 @@ function drawMarks(chart: uPlot, { marks }: FramePlot): void {
   ctx.font = `${FONT_SIZE * unit}px system-ui, sans-serif`;
   ctx.textAlign = 'left';
   ctx.textBaseline = 'top';
-  let freeFrom = 0;
-  for (const { name, atNs } of marks) {
+  let freeUntil = Number.POSITIVE_INFINITY;
+  for (const { name, atNs } of [...marks].reverse()) {
     const at = Math.round(chart.valToPos(atNs, 'x', true));
     if (at < bbox.left - 1 || at > right + 1) continue;
-    ctx.fillRect(at, bbox.top, unit, at < freeFrom ? 4 * unit : bbox.height);
-    if (at < freeFrom) continue;
-    const width = Math.min(ctx.measureText(name).width, WIDEST_MARK * unit);
-    const from = Math.min(at + 4 * unit, right - width);
-    if (from >= freeFrom) ctx.fillText(name, from, bbox.top + 5 * unit, width);
-    freeFrom = at + width + 10 * unit;
+    const room = Math.min(freeUntil - at, WIDEST_MARK * unit);
+    const named = room >= NARROWEST_MARK * unit;
+    ctx.fillRect(at, bbox.top, unit, named ? bbox.height : 4 * unit);
+    if (!named) continue;
+    const text = cutToFit(ctx, name, room);
+    const from = Math.min(at + 4 * unit, right - ctx.measureText(text).width);
+    ctx.fillText(text, from, bbox.top + 5 * unit);
+    freeUntil = Math.min(at, from) - 10 * unit;
   }
   ctx.restore();
+}
+
+function cutToFit(ctx: CanvasRenderingContext2D, text: string, width: number): string {
+  const characters = [...text];
+  let shown = text;
+  while (ctx.measureText(shown).width > width && characters.pop())
+    shown = `${characters.join('')}…`;
+  return shown;
 }
 
 /** `peers` are the plots that it shares its scale with, itself among them. */

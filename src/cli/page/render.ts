@@ -1,6 +1,6 @@
 import { formatSpan } from '../../probe/rounding.ts';
 import { share } from '../../stats/sample.ts';
-import type { Cell, Note, Summary, Table } from '../summary.ts';
+import type { Cell, Column, Note, Summary, Table } from '../summary.ts';
 import type { Bar, Figure, Plot } from './figure.ts';
 
 /** What the build makes of draw.ts and page.css, with the plotting library. */
@@ -8,6 +8,9 @@ export interface PageAssets {
   readonly script: string;
   readonly style: string;
 }
+
+/** As many as fit side by side on a phone. */
+const MOST_NARROW_COLUMNS = 4;
 
 /** Every release has begun its pages with these, and knows its own by them. */
 const BEFORE_TITLE = `<!doctype html>
@@ -50,14 +53,16 @@ ${others.join('\n')}
 
 function renderTable({ title = 'Figures', columns, rows }: Table): string {
   const renderRow = (tag: string, cells: readonly Cell[]): string => {
-    const renderCell = ({ text, tone }: Cell, index: number): string =>
-      `<${tag} class="${columns[index]?.align} ${tone ?? ''}">${asText(text)}</${tag}>`;
+    const renderCell = ({ text, tone }: Cell, index: number): string => {
+      const { align, heading } = columns[index] as Column;
+      return `<${tag} class="${align} ${tone ?? ''}" data-heading='${asText(heading)}'>${asText(text)}</${tag}>`;
+    };
     return `<tr>${cells.map(renderCell).join('')}</tr>\n`;
   };
   const headings = columns.map(({ heading }) => ({ text: heading }));
   const body = rows.map((row) => renderRow('td', row)).join('');
   return `<h2>${asText(title)}</h2>
-<div class="table"><table>\n${renderRow('th', headings)}${body}</table></div>`;
+<div class="table${columns.length > MOST_NARROW_COLUMNS ? ' wide' : ''}"><table>\n${renderRow('th', headings)}${body}</table></div>`;
 }
 
 function renderNotes(notes: readonly Note[]): string {
@@ -87,7 +92,7 @@ function renderBar({ label, valueNs, remark, tone }: Bar, longestNs: number): st
 <td class="bar ${tone}"><div style="width: ${percent}%"></div></td><td class="${tone}">${asText(remark)}</td></tr>`;
 }
 
-/** Safe between tags and inside either kind of quotes. */
+/** Safe between tags and inside single quotes. Double quotes, which JSON is full of, stay short. */
 function asText(text: string): string {
-  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+  return text.replace(/[&<>']/g, (character) => `&#${character.charCodeAt(0)};`);
 }

@@ -37,6 +37,7 @@ export interface Analysis {
 
 const LISTED_HITCHES = 10;
 const LISTED_MARKS = 20;
+const PLACE_COLUMNS = columnsOfFigures(['took', 'at', 'frame']);
 const CAUSES: Readonly<Record<HitchCause, string>> = {
   work: "the frame's own callbacks, with the profiler's section that grew most",
   gc: 'a garbage collection',
@@ -93,9 +94,12 @@ export function summarizeAnalysis(analysis: Analysis): Summary {
     title: 'Recording',
     origins: [describeMachine(machine)],
     answer: answerOf(analysis),
-    tables: [figures, hitchTable(analysis, 'Worst hitches'), markTable(marks)].filter(
-      ({ rows }) => rows.length > 0,
-    ),
+    tables: [
+      figures,
+      hitchTable(analysis, 'Worst hitches'),
+      hiddenTable(analysis),
+      markTable(marks),
+    ].filter(({ rows }) => rows.length > 0),
     notes: [
       [
         [
@@ -110,8 +114,8 @@ export function summarizeAnalysis(analysis: Analysis): Summary {
   };
 }
 
-export function measuresOfAnalysis({ summary, hitches, hiddenMs }: Analysis): Measure[] {
-  const felt = hitches.filter(({ cause }) => cause !== 'hidden');
+export function measuresOfAnalysis(analysis: Analysis): Measure[] {
+  const { summary, hiddenMs } = analysis;
   return [
     { name: 'frames', value: summary.frames },
     ...frameTimes(summary).map(
@@ -124,8 +128,36 @@ export function measuresOfAnalysis({ summary, hitches, hiddenMs }: Analysis): Me
     ),
     { name: 'mean work', value: summary.meanMs * summary.load, unit: 'ms' },
     { name: 'hidden', value: hiddenMs, unit: 'ms' },
-    { name: 'hitches', value: felt.length, leads: true },
+    { name: 'hitches', value: feltHitches(analysis).length },
+    {
+      name: 'hitches a minute',
+      value: summary.frames > 0 ? Number(hitchesPerMinute(analysis).toFixed(1)) : null,
+      leads: true,
+    },
+    { name: 'length', value: visibleMs(summary) / 1000, unit: 's' },
   ];
+}
+
+/** Those that a player saw. */
+export function feltHitches({ hitches }: Analysis): ExplainedHitch[] {
+  return hitches.filter(({ cause }) => cause !== 'hidden');
+}
+
+export function hitchesPerMinute(analysis: Analysis): number {
+  return share(feltHitches(analysis).length * 60_000, visibleMs(analysis.summary));
+}
+
+function visibleMs({ frames, meanMs }: FrameSummary): number {
+  return frames * meanMs;
+}
+
+export function formatFps({ meanMs }: FrameSummary): string {
+  return `${share(1000, meanMs).toFixed(1)} FPS`;
+}
+
+export function describePace(summary: FrameSummary): string {
+  const length = formatSeconds(visibleMs(summary) * 1e6);
+  return `${counted(summary.frames, 'frame')} in ${length}: ${formatFps(summary)} on average.`;
 }
 
 function frameTimes(summary: FrameSummary): [name: string, ms: number][] {
@@ -140,17 +172,16 @@ function frameTimes(summary: FrameSummary): [name: string, ms: number][] {
   ];
 }
 
-function answerOf({ summary, hitches, hiddenMs }: Analysis): Summary['answer'] {
-  const { frames, meanMs } = summary;
+function answerOf(analysis: Analysis): Summary['answer'] {
+  const { summary, hiddenMs } = analysis;
   const hidden =
     hiddenMs > 0
       ? [`The page was hidden for ${formatSeconds(hiddenMs * 1e6)}, which is left out.`]
       : [];
-  if (frames === 0) return ['no frames', ...hidden];
-  const felt = hitches.filter(({ cause }) => cause !== 'hidden');
+  if (summary.frames === 0) return ['no frames', ...hidden];
+  const felt = feltHitches(analysis);
   const [worst] = felt;
-  const extent = `${counted(frames, 'frame')} in ${formatSeconds(frames * meanMs * 1e6)}`;
-  const pace = `${extent}: ${share(1000, meanMs).toFixed(1)} FPS on average.`;
+  const pace = describePace(summary);
   if (worst === undefined) return ['no hitches', pace, ...hidden];
   const byCause = Object.keys(CAUSES)
     .map((name) => ({ name, count: felt.filter(({ cause }) => cause === name).length }))
@@ -165,22 +196,33 @@ function answerOf({ summary, hitches, hiddenMs }: Analysis): Summary['answer'] {
   ];
 }
 
-export function hitchTable({ hitches, marks }: Analysis, title: string): Table {
+export function hitchTable(analysis: Analysis, title: string): Table {
+  const { marks } = analysis;
   const rowOf = (hitch: ExplainedHitch): string[] => [
-    formatMs(hitch.frameNs / 1e6),
-    formatSeconds(hitch.atNs),
-    String(hitch.index),
+    ...placeOf(hitch),
     describeCause(hitch),
     marks.filter(({ atNs }) => atNs < hitch.atNs + hitch.frameNs).at(-1)?.name ?? '',
   ];
   return {
     title,
-    columns: [
-      ...columnsOfFigures(['took', 'at', 'frame']),
-      ...columnsOfText(['cause', marks.length > 0 ? 'latest mark' : '']),
-    ],
-    rows: hitches.slice(0, LISTED_HITCHES).map((hitch) => plainCells(rowOf(hitch))),
+    columns: [...PLACE_COLUMNS, ...columnsOfText(['cause', marks.length > 0 ? 'latest mark' : ''])],
+    rows: feltHitches(analysis)
+      .slice(0, LISTED_HITCHES)
+      .map((hitch) => plainCells(rowOf(hitch))),
   };
+}
+
+function hiddenTable({ hitches }: Analysis): Table {
+  const hidden = hitches.filter(({ cause }) => cause === 'hidden');
+  return {
+    title: 'Longest frames while the page was hidden',
+    columns: PLACE_COLUMNS,
+    rows: hidden.slice(0, LISTED_HITCHES).map((hitch) => plainCells(placeOf(hitch))),
+  };
+}
+
+function placeOf({ frameNs, atNs, index }: ExplainedHitch): string[] {
+  return [formatMs(frameNs / 1e6), formatSeconds(atNs), String(index)];
 }
 
 function markTable(marks: readonly RecordedMark[]): Table {

@@ -4,20 +4,14 @@ import { measuresOfSources, summarizeSources } from '../compare/summary.ts';
 import { type GivenFlags, UsageError } from '../flags.ts';
 import { measuresOfPacing, plotPacing, summarizePacing } from '../pacing/report.ts';
 import { HTML_FLAG, type Presentation, present } from '../reporting.ts';
-import {
-  type Analysis,
-  analyse,
-  analysisToJson,
-  hitchTable,
-  measuresOfAnalysis,
-  summarizeAnalysis,
-} from './analysis.ts';
+import { analyse, analysisToJson, measuresOfAnalysis, summarizeAnalysis } from './analysis.ts';
 import type { Saved } from './formats.ts';
 import { plotRecordings } from './plots.ts';
 import { readSaved } from './read.ts';
-import { LABELS, type Opened, pairFigures, sideBySide } from './side-by-side.ts';
+import { type Opened, pairFigures, sideBySide } from './side-by-side.ts';
+import { compareRecordings, type OpenedRecording } from './two-recordings.ts';
 
-type OpenedFile = Opened & { readonly analysis?: Analysis };
+type OpenedFile = Opened | OpenedRecording;
 
 const KIND_NAMES: Readonly<Record<Saved['kind'], string>> = {
   recording: 'a recording',
@@ -69,13 +63,7 @@ export function compare(a: OpenedFile, b: OpenedFile): Presentation {
       `the two files must be of one kind; ${a.path} is ${KIND_NAMES[a.kind]}, and ${b.path} ${KIND_NAMES[b.kind]}`,
     );
   }
-  if (!a.analysis || !b.analysis) return sideBySide(a, b, () => pairFigures(a, b));
-  const both = [a.analysis, b.analysis].map((analysis, at) => ({
-    label: LABELS[at] as string,
-    analysis,
-  }));
-  const tables = both
-    .filter(({ analysis }) => analysis.hitches.length > 0)
-    .map(({ label, analysis }) => hitchTable(analysis, `Worst hitches of ${label}`));
-  return sideBySide(a, b, () => plotRecordings(both), tables);
+  return 'analysis' in a && 'analysis' in b
+    ? compareRecordings(a, b)
+    : sideBySide(a, b, () => pairFigures(a, b));
 }

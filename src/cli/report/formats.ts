@@ -204,6 +204,15 @@ const FORMATS = [
   { kind: 'pacing', field: 'methods', check: pacing },
 ] as const;
 
+/** The refusal of a file that is none of the formats. */
+export function otherKind(isTrace: boolean): Error {
+  return new Error(
+    isTrace
+      ? "is a trace, for Perfetto or Chrome's Performance panel: save the recorder's toJSON() instead"
+      : "is not a recording, nor the JSON of compare or pacing. report reads only what JSON.stringify(recorder) gives and what those commands print with --json, and no other tool's capture or CSV",
+  );
+}
+
 /** Its errors go on from the name of the file. */
 export function identify(value: unknown): Saved {
   const versioned = isObject(value) && 'version' in value && 'machine' in value;
@@ -213,14 +222,7 @@ export function identify(value: unknown): Saved {
     );
   }
   const format = versioned && FORMATS.find(({ field }) => field in value);
-  if (!format) {
-    const isTrace = isObject(value) && 'traceEvents' in value;
-    throw new Error(
-      isTrace
-        ? "is a trace, for Perfetto or Chrome's Performance panel: save the recorder's toJSON() instead"
-        : 'is not a recording, nor the JSON of compare or pacing',
-    );
-  }
+  if (!format) throw otherKind(isObject(value) && 'traceEvents' in value);
   try {
     if (value.version !== 1) throw wrongType('version', '1', value.version);
     format.check(value, '');

@@ -12,6 +12,8 @@ export interface Labelled {
 
 /** Ten for each pixel of a wide screen, in a page of under a megabyte. */
 const MOST_POINTS = 20_000;
+/** More than the plot has room to show. */
+const LONGEST_MARK = 40;
 /** Between 90% and 99%, between 99% and 99.9%, and so on. */
 const POINTS_PER_NINE = 40;
 
@@ -23,7 +25,7 @@ export function plotRecordings(recordings: readonly Labelled[]): Figure[] {
     {
       heading: 'Frame times',
       caption: [
-        'Drag to zoom, and double-click to go back. The legend shows the worst frame, or the one that is pointed at.',
+        'Drag to zoom, and double-click to go back. The legend shows the worst frame in view, or the one that is pointed at.',
         thinned ? ' Of each short run of frames, only the shortest and the longest are drawn.' : '',
       ].join(''),
       sharedScale: true,
@@ -49,11 +51,11 @@ function framePlot({ label, analysis: { frames, hitches, marks } }: Labelled): F
     byCause[cause].push(position);
   });
   const visible = (column: Float64Array): (number | null)[] =>
-    rows.map((row) => (frames.hidden[row] === 1 ? null : (column[row] as number)));
+    rows.map((row) => (frames.hidden[row] === 1 ? null : Math.round(column[row] as number)));
   // A plot cannot go back, as the loop's clock may have.
   let latestNs = Number.NEGATIVE_INFINITY;
   const x = rows.map((row) => {
-    latestNs = Math.max(latestNs, frames.atNs[row] as number);
+    latestNs = Math.max(latestNs, Math.round(frames.atNs[row] as number));
     return latestNs;
   });
   return {
@@ -67,8 +69,8 @@ function framePlot({ label, analysis: { frames, hitches, marks } }: Labelled): F
     hitches: byCause,
     // A mark before the first frame, or in the last, would be off the plot.
     marks: marks.map(({ name, atNs }) => ({
-      name,
-      atNs: Math.min(Math.max(atNs, x[0] as number), latestNs),
+      name: name.length > LONGEST_MARK ? `${name.slice(0, LONGEST_MARK)}…` : name,
+      atNs: Math.min(Math.max(Math.round(atNs), x[0] as number), latestNs),
     })),
   };
 }
@@ -76,7 +78,8 @@ function framePlot({ label, analysis: { frames, hitches, marks } }: Labelled): F
 /** Of each run of frames: the shortest, the longest, and one that was hidden, to leave a gap. */
 function rowsToDraw({ frameNs, hidden }: FrameTable): number[] {
   if (frameNs.length <= MOST_POINTS) return [...frameNs.keys()];
-  const runLength = Math.ceil((2 * frameNs.length) / MOST_POINTS);
+  const pointsPerRun = hidden.includes(1) ? 3 : 2;
+  const runLength = Math.ceil((pointsPerRun * frameNs.length) / MOST_POINTS);
   const rows: number[] = [];
   for (let start = 0; start < frameNs.length; start += runLength) {
     let [shortest, longest, gap] = [-1, -1, -1];

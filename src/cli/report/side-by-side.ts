@@ -31,13 +31,7 @@ interface Difference {
 /** Short names for the two files, whose own may be long, or the same. */
 export const LABELS = ['A', 'B'] as const;
 
-/** `tables` come after the differences. */
-export function sideBySide(
-  a: Opened,
-  b: Opened,
-  plot: () => Figure[],
-  tables: readonly Table[] = [],
-): Presentation {
+export function sideBySide(a: Opened, b: Opened, plot: () => Figure[]): Presentation {
   const differences = differencesOf(a.measures, b.measures);
   // A read costs nanoseconds, which nobody can make out as milliseconds.
   const formatTime =
@@ -46,7 +40,7 @@ export function sideBySide(
     if (typeof value !== 'number') return value ?? '-';
     if (unit === 'ms') return formatTime(value);
     if (unit === '%') return `${value.toFixed(1)}%`;
-    return unit === 'Hz' ? `${value.toFixed(2)} Hz` : String(value);
+    return unit === null ? String(value) : `${value.toFixed(2)} ${unit}`;
   };
   const formatChange = ({ change, unit }: Difference): string =>
     change === null ? '' : (change > 0 ? '+' : '') + format(change, unit);
@@ -75,7 +69,7 @@ export function sideBySide(
           `${LABELS[at]} is ${path}. ${title}: ${answer[0]}.`,
       ),
     ],
-    tables: [table, ...tables],
+    tables: [table],
     notes: [],
   };
   return { json: { version: 1, kind: a.kind, a: a.json, b: b.json, differences }, summary, plot };

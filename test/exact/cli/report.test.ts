@@ -28,14 +28,27 @@ describe('a recording', () => {
       '60 frames in 0.64 s: 93.8 FPS on average.',
       'The page was hidden for 2.01 s, which is left out.',
     ]);
-    expect(printed).toMatch(/^ +43.00 ms +0.15 s +16 +work in physics +boss fight$/m);
-    expect(printed).toMatch(/^2010.00 ms .* hidden /m);
+    expect(printed).toMatch(/^43.00 ms +0.15 s +16 +work in physics +boss fight$/m);
   });
 
-  it('gives JSON as the fixtures have it, alone and beside another', () => {
+  it('lists hidden frames apart from the worst hitches', () => {
+    const firstCells = ({ summary }) =>
+      Object.fromEntries(summary.tables.map(({ title, rows }) => [title, rows[0][0].text]));
+    expect(firstCells(opened(recording))).toMatchObject({
+      'Worst hitches': '43.00 ms',
+      'Longest frames while the page was hidden': '2010.00 ms',
+    });
+    expect(firstCells(compare(opened(recording), opened(recording)))).toMatchObject({
+      'Worst hitches of B': '43.00 ms',
+    });
+  });
+
+  it('gives all the JSON that the fixtures have, alone and beside another', () => {
     const both = compare(opened(recording), opened(slower));
-    expect(opened(recording).json).toEqual(JSON.parse(fixture('recording-report-v1')));
-    expect(both.json).toEqual(JSON.parse(fixture('side-by-side-v1')));
+    const released = JSON.parse(fixture('side-by-side-v1'));
+    const differences = both.json.differences.slice(0, released.differences.length);
+    expect(opened(recording).json).toMatchObject(JSON.parse(fixture('recording-report-v1')));
+    expect({ ...both.json, differences }).toMatchObject(released);
   });
 
   it('says so when it has no frames', () => {
@@ -54,6 +67,22 @@ describe('a recording', () => {
     expect(spikes(times.frameNs)).toEqual(spikes(long.frames.frameNs));
     expect(Object.values(times.hitches).flat()).toHaveLength(200);
     expect(percentiles.traces[0].y.at(-1)).toBe(Math.max(...spikes(long.frames.frameNs)));
+  });
+
+  it.each([0, 1])('adds 0.8 MB to a page at most, and 80 bytes a mark (hidden: %d)', (hidden) => {
+    const { frames, ...rest } = madeUpRecording(60_000);
+    const long = {
+      ...rest,
+      frames: {
+        ...frames,
+        atNs: frames.atNs.map((atNs) => atNs + 1e13 + 1 / 3),
+        hidden: frames.index.map((index) => (index % 5 === 0 ? hidden : 0)),
+      },
+    };
+    const marks = Array(10_000).fill({ name: 'x'.repeat(200), atNs: 1e13 + 1e9 / 3 });
+    const bytesOf = (report) => Buffer.byteLength(page(opened(report)));
+    expect(bytesOf(long)).toBeLessThan(800_000);
+    expect(bytesOf({ ...long, marks })).toBeLessThan(bytesOf(long) + 80 * marks.length);
   });
 });
 
@@ -86,8 +115,36 @@ it.each([
 describe('two files', () => {
   it('differ in milliseconds', () => {
     const printed = text(compare(opened(recording), opened(slower)));
-    expect(printed).toMatch(/^From A to B: mean \+2.00 ms, p99 \+2.00 ms, hitches unchanged\n/);
+    expect(printed).toMatch(/^B − A: mean \+2.00 ms, p99 \+2.00 ms, /m);
     expect(printed).toMatch(/^median +10.00 ms +12.00 ms +\+2.00 ms$/m);
+  });
+
+  it('name the slower one, though it has fewer hitches, and give the pace of each', () => {
+    const normal = { ...opened(madeUpRecording(600)), path: 'runs/normal.json' };
+    const steady = withFrames({ frameNs: Array(61).fill(250e6), hidden: Array(61).fill(0) });
+    const slow = { ...opened(steady), path: 'runs/slow.json' };
+    const [headline, , ...sides] = compare(normal, slow).summary.answer;
+    expect(headline).toBe('B (slow.json) is slower, at 4.0 FPS against 59.6 FPS');
+    expect(sides[1]).toBe(
+      'B is runs/slow.json. 61 frames in 15.25 s: 4.0 FPS on average. It has no hitches.',
+    );
+    expect(compare(slow, normal).summary.answer[0]).toMatch(/^A \(slow.json\) is slower/);
+    const empty = opened(madeUpRecording(0));
+    expect(compare(slow, empty).summary.answer[0]).toBe('B (saved.json) has no frames');
+  });
+
+  it('of different lengths are compared by their hitches a minute', () => {
+    const short = madeUpRecording(500);
+    const columns = Object.entries(short.frames);
+    const repeated = columns.map(([name, column]) => [name, Array(70).fill(column).flat()]);
+    const printed = text(
+      compare(opened(short), opened({ ...short, frames: Object.fromEntries(repeated) })),
+    );
+    expect(printed).toMatch(
+      /^From A to B: about the same pace, with 7.1 hitches a minute in A and 7.1 in B\n/,
+    );
+    expect(printed).toMatch(/^B − A: .*, hitches a minute unchanged\.$/m);
+    expect(printed).toMatch(/^length +8.\d\d s +58\d.\d\d s /m);
   });
 
   it('are matched by name, and keep what only one of them has', () => {
@@ -133,7 +190,13 @@ describe.each(NAMES)('%s as users save it', (name) => {
 
 it.each([
   ['', /^is empty$/],
-  ['[]', /^is not a recording, nor the JSON of compare or pacing$/],
+  ['[]', /^is not a recording, nor the JSON of compare or pacing\./],
+  ['Application,ProcessID,msBetweenPresents\r\ngame.exe,12,16.6\r\n', /report reads only .* CSV$/],
+  // These are cut short too, so that parsing them would give another message.
+  [`[${'{},'.repeat(10)}`, /^is not a recording/],
+  [`{"frames":[${'{},'.repeat(6e5)}`, /^is not a recording/],
+  [`{"frames":[${'0,'.repeat(26e6)}`, /^is not a recording/],
+  [`{"traceEvents":[${'{"ph":"X"},'.repeat(2e5)}`, /^is a trace/],
   ['null', /^is not a recording/],
   [fixture('loop-snapshot-v1'), /^is not a recording/],
   ['{"traceEvents":[]}', /^is a trace/],
@@ -151,6 +214,11 @@ it.each([
   expect(() => (typeof content === 'string' ? openBytes(content) : opened(content))).toThrow(
     message,
   );
+});
+
+it('does not count what is inside names against its limits', () => {
+  const marks = Array(10_000).fill({ name: '"{['.repeat(66), atNs: 0 });
+  expect(opened({ ...recording, marks }).json.marks).toHaveLength(10_000);
 });
 
 it.each([

@@ -27,7 +27,7 @@ it.each([
   ['report a b c', /^report takes one FILE, or two to compare; got 3$/],
   ['report absent.json', /^absent.json cannot be read \(ENOENT/],
   ['report test', /^test cannot be read \(EISDIR/],
-  ['report package.json', /^package.json is not a recording, nor the JSON of compare or pacing$/],
+  ['report package.json', /^package.json is not a recording, nor the JSON of compare or pacing/],
   [
     'report test/fixtures/probe-report-v1.json test/fixtures/pacing-report-v1.json',
     /^the two files must be of one kind; .* is a report of compare, and .* a report of pacing$/,
