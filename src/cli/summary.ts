@@ -70,3 +70,12 @@ export function formatMs(spanMs: number): string {
   const decimals = size === 0 ? 2 : Math.min(Math.max(1 - Math.floor(Math.log10(size)), 2), 6);
   return `${spanMs.toFixed(decimals)} ms`;
 }
+
+export function formatSeconds(spanNs: number): string {
+  return `${(spanNs / 1e9).toFixed(2)} s`;
+}
+
+/** To 40 characters, for a name that shares its line. */
+export function cutShort(name: string): string {
+  return name.replace(/^(.{39}).{2,}$/su, '$1…');
+}

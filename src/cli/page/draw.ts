@@ -86,7 +86,9 @@ function percentiles(plot: PercentilePlot, peers: readonly PercentilePlot[]): Dr
   const positive = (valueNs: number): number => Math.max(valueNs, 1);
   const all = peers.flatMap((peer) => peer.traces.flatMap(({ y }) => y.map(positive)));
   const restsAt = (): number => plot.x.indexOf(plot.restsAt);
-  const tailSplits = [0, 50, 90, 99, 99.9, 99.99, 99.999].map(toAxis);
+  const tailSplits = [50, 90, 99, 99.9, 99.99, 99.999]
+    .filter((percent) => percent <= (plot.x.at(-1) ?? 0))
+    .map(toAxis);
   const options: Drawing[0] = {
     height: 360,
     scales: {

@@ -55,7 +55,7 @@ function renderTable({ title = 'Figures', columns, rows }: Table): string {
   const renderRow = (tag: string, cells: readonly Cell[]): string => {
     const renderCell = ({ text, tone }: Cell, index: number): string => {
       const { align, heading } = columns[index] as Column;
-      return `<${tag} class="${align} ${tone ?? ''}" data-heading='${asText(heading)}'>${asText(text)}</${tag}>`;
+      return `<${tag} class="${align} ${tone ?? ''}" data-heading="${asText(heading)}">${asText(text)}</${tag}>`;
     };
     return `<tr>${cells.map(renderCell).join('')}</tr>\n`;
   };
@@ -76,7 +76,7 @@ function renderFigure({ heading, caption, sharedScale, plots }: Figure): string 
   const renderPlot = (plot: Plot): string => {
     const title = `<figcaption>${asText(plot.title)}</figcaption>`;
     if (plot.kind !== 'bars') {
-      return `<figure class="${plot.kind}" data-plot='${asText(JSON.stringify(plot))}'>${title}</figure>`;
+      return `<figure class="${plot.kind}" data-plot='${asJson(plot)}'>${title}</figure>`;
     }
     const rows = plot.bars.map((bar) => renderBar(bar, longestNs)).join('\n');
     return `<figure class="bars">${title}<table>${rows}</table></figure>`;
@@ -92,7 +92,16 @@ function renderBar({ label, valueNs, remark, tone }: Bar, longestNs: number): st
 <td class="bar ${tone}"><div style="width: ${percent}%"></div></td><td class="${tone}">${asText(remark)}</td></tr>`;
 }
 
-/** Safe between tags and inside single quotes. Double quotes, which JSON is full of, stay short. */
+/** Safe between tags and inside either kind of quotes. */
 function asText(text: string): string {
-  return text.replace(/[&<>']/g, (character) => `&#${character.charCodeAt(0)};`);
+  return text.replace(/[&<>"']/g, asEntity);
+}
+
+/** Safe inside single quotes. JSON is full of double ones, which would take five bytes each. */
+function asJson(value: object): string {
+  return JSON.stringify(value).replace(/[&<>']/g, asEntity);
+}
+
+function asEntity(character: string): string {
+  return `&#${character.charCodeAt(0)};`;
 }

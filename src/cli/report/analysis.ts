@@ -1,7 +1,8 @@
 // A recording in words and figures.
 
 import type { Machine } from '../../host/host.ts';
-import { type ExplainedHitch, explainHitches, type HitchCause } from '../../record/causes.ts';
+import { type ExplainedHitch, explainHitches } from '../../record/causes.ts';
+import { culpritOf } from '../../record/culprit.ts';
 import {
   type FrameTable,
   mapColumns,
@@ -18,11 +19,13 @@ import {
   counted,
   describeMachine,
   formatMs,
+  formatSeconds,
   type Measure,
   plainCells,
   type Summary,
   type Table,
 } from '../summary.ts';
+import { adviceOn, countByCause, hiddenTable, hitchTable } from './hitches.ts';
 
 export interface Analysis {
   readonly machine: Machine;
@@ -35,18 +38,9 @@ export interface Analysis {
   readonly marks: readonly RecordedMark[];
 }
 
-const LISTED_HITCHES = 10;
 const LISTED_MARKS = 20;
-const PLACE_COLUMNS = columnsOfFigures(['took', 'at', 'frame']);
-const CAUSES: Readonly<Record<HitchCause, string>> = {
-  work: "the frame's own callbacks, with the profiler's section that grew most",
-  gc: 'a garbage collection',
-  late: 'the next frame was due, and the thread was busy with something else or not running',
-  hidden: 'the page was hidden. That time is in none of the figures',
-  unknown: 'nothing that was recorded accounts for it',
-};
 
-export function analyse({ machine, frames: lists, sections, marks }: Recording): Analysis {
+export function analyse({ machine, frames: lists, sections, marks, scripts }: Recording): Analysis {
   // Null becomes 0, which is no evidence of lateness either.
   const frames = mapColumns((name) => new Float64Array(lists[name] as number[]));
   return {
@@ -54,7 +48,7 @@ export function analyse({ machine, frames: lists, sections, marks }: Recording):
     frames,
     summary: summarizeVisible(frames),
     hiddenMs: (sum(frames.frameNs) - sum(whileVisible(frames.frameNs, frames))) / 1e6,
-    hitches: explainHitches(frames, sections),
+    hitches: explainHitches(frames, sections, scripts),
     marks: [...marks].sort((a, b) => a.atNs - b.atNs),
   };
 }
@@ -66,12 +60,14 @@ export function analysisToJson({ machine, summary, hiddenMs, hitches, marks }: A
     machine,
     summary,
     hiddenMs,
-    hitches: hitches.map(({ index, atNs, frameNs, cause, section }) => ({
+    hitches: hitches.map(({ index, atNs, frameNs, cause, section, offCpuMs, script }) => ({
       index,
       atMs: atNs / 1e6,
       ms: frameNs / 1e6,
       cause,
       section,
+      offCpuMs,
+      script,
     })),
     marks: marks.map(({ name, atNs }) => ({ name, atMs: atNs / 1e6 })),
   };
@@ -79,7 +75,7 @@ export function analysisToJson({ machine, summary, hiddenMs, hitches, marks }: A
 
 export function summarizeAnalysis(analysis: Analysis): Summary {
   const { machine, summary, hitches, marks } = analysis;
-  const causes = new Set(hitches.map(({ cause }) => cause));
+  const felt = feltHitches(analysis);
   const times = frameTimes(summary);
   const figures: Table = {
     columns: columnsOfFigures([...times.map(([name]) => name), 'load']),
@@ -96,11 +92,12 @@ export function summarizeAnalysis(analysis: Analysis): Summary {
     answer: answerOf(analysis),
     tables: [
       figures,
-      hitchTable(analysis, 'Worst hitches'),
-      hiddenTable(analysis),
+      hitchTable('Worst hitches', felt, marks),
+      hiddenTable(hitches),
       markTable(marks),
     ].filter(({ rows }) => rows.length > 0),
     notes: [
+      adviceOn(felt),
       [
         [
           'slowest',
@@ -109,7 +106,6 @@ export function summarizeAnalysis(analysis: Analysis): Summary {
         ['load', 'the share of the time that callbacks ran'],
         ['hitch', 'a frame that took over 1.5 times the median of the 20 around it'],
       ],
-      Object.entries(CAUSES).filter(([cause]) => causes.has(cause as HitchCause)),
     ],
   };
 }
@@ -183,46 +179,14 @@ function answerOf(analysis: Analysis): Summary['answer'] {
   const [worst] = felt;
   const pace = describePace(summary);
   if (worst === undefined) return ['no hitches', pace, ...hidden];
-  const byCause = Object.keys(CAUSES)
-    .map((name) => ({ name, count: felt.filter(({ cause }) => cause === name).length }))
-    .filter(({ count }) => count > 0)
-    .sort((a, b) => b.count - a.count)
-    .map(({ name, count }) => `${count} ${name}`);
+  const { label, advice } = culpritOf(worst);
   return [
-    `${counted(felt.length, 'hitch', 'hitches')}, the worst ${formatMs(worst.frameNs / 1e6)} (${worst.cause === 'unknown' ? 'cause unknown' : describeCause(worst)})`,
-    `By cause: ${byCause.join(', ')}.`,
+    `${counted(felt.length, 'hitch', 'hitches')}, the worst ${formatMs(worst.frameNs / 1e6)} (${label === 'unknown' ? 'cause unknown' : label})`,
+    advice,
+    `By cause: ${countByCause(felt)}.`,
     pace,
     ...hidden,
   ];
-}
-
-export function hitchTable(analysis: Analysis, title: string): Table {
-  const { marks } = analysis;
-  const rowOf = (hitch: ExplainedHitch): string[] => [
-    ...placeOf(hitch),
-    describeCause(hitch),
-    marks.filter(({ atNs }) => atNs < hitch.atNs + hitch.frameNs).at(-1)?.name ?? '',
-  ];
-  return {
-    title,
-    columns: [...PLACE_COLUMNS, ...columnsOfText(['cause', marks.length > 0 ? 'latest mark' : ''])],
-    rows: feltHitches(analysis)
-      .slice(0, LISTED_HITCHES)
-      .map((hitch) => plainCells(rowOf(hitch))),
-  };
-}
-
-function hiddenTable({ hitches }: Analysis): Table {
-  const hidden = hitches.filter(({ cause }) => cause === 'hidden');
-  return {
-    title: 'Longest frames while the page was hidden',
-    columns: PLACE_COLUMNS,
-    rows: hidden.slice(0, LISTED_HITCHES).map((hitch) => plainCells(placeOf(hitch))),
-  };
-}
-
-function placeOf({ frameNs, atNs, index }: ExplainedHitch): string[] {
-  return [formatMs(frameNs / 1e6), formatSeconds(atNs), String(index)];
 }
 
 function markTable(marks: readonly RecordedMark[]): Table {
@@ -234,12 +198,4 @@ function markTable(marks: readonly RecordedMark[]): Table {
       .slice(-LISTED_MARKS)
       .map(({ name, atNs }) => plainCells([formatSeconds(atNs), name])),
   };
-}
-
-function describeCause({ cause, section }: ExplainedHitch): string {
-  return section === null ? cause : `${cause} in ${section}`;
-}
-
-function formatSeconds(spanNs: number): string {
-  return `${(spanNs / 1e9).toFixed(2)} s`;
 }

@@ -2,7 +2,13 @@
 
 import { wrongType } from '../../check/arguments.ts';
 import type { ProbeReport } from '../../probe/report.ts';
-import { LONGEST_NAME, MOST_FRAMES, MOST_MARKS, type Recording } from '../../record/recording.ts';
+import {
+  LONGEST_NAME,
+  MOST_FRAMES,
+  MOST_MARKS,
+  MOST_SCRIPTS,
+  type Recording,
+} from '../../record/recording.ts';
 import type { PacingReport } from '../pacing/report.ts';
 
 export type Saved =
@@ -84,9 +90,10 @@ function fields(checks: Readonly<Record<string, Check>>): Check {
 }
 
 type ColumnRule = readonly [test: Test, demand: string];
+type ColumnRules = Readonly<Record<string, ColumnRule>>;
 
 /** Lists of one length. A path is made only for an entry that fails, as there can be millions. */
-function columns(rules: Readonly<Record<string, ColumnRule>>, mostRows: number): Check {
+function columns(rules: ColumnRules, mostRows: number, optionalRules: ColumnRules = {}): Check {
   return (value, path): void => {
     let rows: number | undefined;
     const column =
@@ -97,7 +104,10 @@ function columns(rules: Readonly<Record<string, ColumnRule>>, mostRows: number):
         const wrong = entries.findIndex((entry) => !test(entry));
         if (wrong >= 0) throw wrongType(`${listPath}[${wrong}]`, demand, entries[wrong]);
       };
-    const checks = Object.entries(rules).map(([name, rule]) => [name, column(rule)]);
+    const checks = [
+      ...Object.entries(rules).map(([name, rule]) => [name, column(rule)]),
+      ...Object.entries(optionalRules).map(([name, rule]) => [name, optional(column(rule))]),
+    ];
     fields(Object.fromEntries(checks))(value, path);
   };
 }
@@ -125,6 +135,7 @@ const recording = fields({
   origin: name,
   sections: listOf(name, 0, LONGEST_LIST),
   marks: listOf(fields({ name, atNs: number }), 0, MOST_MARKS),
+  scripts: optional(listOf(fields({ name, atNs: number, lengthNs: size }), 0, MOST_SCRIPTS)),
   frames: columns(
     {
       index: SIZE,
@@ -138,6 +149,7 @@ const recording = fields({
       sectionGrowthNs: SIZE,
     },
     MOST_FRAMES,
+    { offCpuNs: SIZE },
   ),
 });
 

@@ -2,6 +2,7 @@ import type { HitchCause } from '../../record/causes.ts';
 import { type FrameTable, whileVisible } from '../../record/recording.ts';
 import { quantile } from '../../stats/sample.ts';
 import type { Figure, FramePlot, PercentilePlot } from '../page/figure.ts';
+import { cutShort } from '../summary.ts';
 import type { Analysis } from './analysis.ts';
 
 export interface Labelled {
@@ -12,8 +13,6 @@ export interface Labelled {
 
 /** Ten for each pixel of a wide screen, in a page of under a megabyte. */
 const MOST_POINTS = 20_000;
-/** More than the plot has room to show. */
-const LONGEST_MARK = 40;
 /** Between 90% and 99%, between 99% and 99.9%, and so on. */
 const POINTS_PER_NINE = 40;
 
@@ -69,7 +68,7 @@ function framePlot({ label, analysis: { frames, hitches, marks } }: Labelled): F
     hitches: byCause,
     // A mark before the first frame, or in the last, would be off the plot.
     marks: marks.map(({ name, atNs }) => ({
-      name: name.length > LONGEST_MARK ? `${name.slice(0, LONGEST_MARK)}…` : name,
+      name: cutShort(name),
       atNs: Math.min(Math.max(Math.round(atNs), x[0] as number), latestNs),
     })),
   };

@@ -6,8 +6,8 @@ import { identify, otherKind, type Saved } from './formats.ts';
 
 /** The longest recording takes about 60 MB, and 130 MB when it is indented. */
 const MOST_BYTES = 200e6;
-/** Twice what the longest recording has. */
-const MOST_VALUES = 25e6;
+/** The longest recording has ten million, which leaves room for more lists. */
+const MOST_VALUES = 15e6;
 /** Objects, lists and strings, which take far longer to parse. A recording has few of them. */
 const MOST_PARTS = 500_000;
 const [QUOTE, BACKSLASH, COMMA, BRACE, BRACKET] = Buffer.from('"\\,{[');
@@ -48,7 +48,7 @@ async function readBytes(path: string): Promise<Buffer> {
   throw new Error(`is over ${MOST_BYTES / 1e6} MB, which is the most that report reads`);
 }
 
-/** `JSON.parse` cannot be stopped, and takes minutes over 60 MB of empty objects. */
+/** `JSON.parse` cannot be stopped, and takes over 20 s for 60 MB of empty objects. */
 function holdsTooMuch(bytes: Buffer): boolean {
   let [values, parts] = [0, 0];
   for (let at = 0; at < bytes.length; at++) {

@@ -5,10 +5,11 @@ import type { Presentation } from '../reporting.ts';
 import {
   type Analysis,
   describePace,
+  feltHitches,
   formatFps,
   hitchesPerMinute,
-  hitchTable,
 } from './analysis.ts';
+import { adviceOn, hitchTable } from './hitches.ts';
 import { plotRecordings } from './plots.ts';
 import { LABELS, type Opened, sideBySide } from './side-by-side.ts';
 
@@ -26,7 +27,9 @@ export function compareRecordings(a: OpenedRecording, b: OpenedRecording): Prese
   const both = sideBySide(a, b, () => plotRecordings(sides));
   const [changes] = both.summary.answer;
   const hitchTables = sides
-    .map(({ label, analysis }) => hitchTable(analysis, `Worst hitches of ${label}`))
+    .map(({ label, analysis }) =>
+      hitchTable(`Worst hitches of ${label}`, feltHitches(analysis), analysis.marks),
+    )
     .filter(({ rows }) => rows.length > 0);
   return {
     ...both,
@@ -35,6 +38,7 @@ export function compareRecordings(a: OpenedRecording, b: OpenedRecording): Prese
       answer: [verdictOf(...sides), `B − A: ${changes}.`, ...sides.map(describeSide)],
       tables: [...both.summary.tables, ...hitchTables],
       notes: [
+        adviceOn(feltHitches(a.analysis), feltHitches(b.analysis)),
         [
           [
             'hitch',

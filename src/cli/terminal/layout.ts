@@ -1,8 +1,8 @@
 import type { Cell, Note, Summary, Table, Tone } from '../summary.ts';
 
 const WIDTH = 100;
-/** However long the labels beside it. */
-const NARROWEST_TEXT = 40;
+/** A longer label gets a line of its own. */
+const WIDEST_LABEL = 32;
 const GAP = '  ';
 const STYLE_CODES: Readonly<Record<Tone | 'heading', number>> = {
   heading: 1,
@@ -67,15 +67,20 @@ export function formatList(
   labelWidth: number = widestLabel(notes),
 ): string {
   const indent = labelWidth + GAP.length;
-  const lines = ([label, text]: Note): string[] =>
-    wrap(text, Math.max(WIDTH - indent, NARROWEST_TEXT)).map(
-      (line, index) => (index ? '' : printable(label)).padEnd(indent) + line,
+  const lines = ([label, text]: Note): string[] => {
+    const name = printable(label);
+    const fits = name.length <= labelWidth;
+    const wrapped = wrap(text, WIDTH - indent).map(
+      (line, index) => (fits && index === 0 ? name : '').padEnd(indent) + line,
     );
+    return fits ? wrapped : [name, ...wrapped];
+  };
   return notes.flatMap(lines).join('\n');
 }
 
 function widestLabel(notes: readonly Note[]): number {
-  return Math.max(...notes.map(([label]) => printable(label).length));
+  const lengths = notes.map(([label]) => printable(label).length);
+  return Math.max(0, ...lengths.filter((length) => length <= WIDEST_LABEL));
 }
 
 /** A word that is too long, such as a path, stays whole. */

@@ -8,9 +8,9 @@ import { compare, open } from '../../../src/cli/report/command.ts';
 import { parseSaved } from '../../../src/cli/report/read.ts';
 import { formatSummary } from '../../../src/cli/terminal/layout.ts';
 
-const NAMES = ['recording-v1', 'probe-report-v1', 'pacing-report-v1'];
+const NAMES = ['recording-v1', 'probe-report-v1', 'pacing-report-v1', 'recording-v1-with-culprits'];
 const fixture = (name) => readFileSync(`test/fixtures/${name}.json`, 'utf8');
-const [recording, probe, pacing] = NAMES.map((name) => JSON.parse(fixture(name)));
+const [recording, probe, pacing, culprits] = NAMES.map((name) => JSON.parse(fixture(name)));
 
 const openBytes = (bytes) => open('saved.json', parseSaved(Buffer.from(bytes)));
 const opened = (report) => openBytes(JSON.stringify(report));
@@ -22,8 +22,9 @@ const slower = withFrames({ frameNs: recording.frames.frameNs.map((frameNs) => f
 describe('a recording', () => {
   it('leads with its hitches, and leaves hidden time out of the figures', () => {
     const printed = text(opened(recording));
-    expect(printed.split('\n').slice(0, 4)).toEqual([
+    expect(printed.split('\n').slice(0, 5)).toEqual([
       'Recording: 2 hitches, the worst 43.00 ms (work in physics)',
+      expect.stringMatching(/^That section was slow/),
       'By cause: 1 work, 1 late.',
       '60 frames in 0.64 s: 93.8 FPS on average.',
       'The page was hidden for 2.01 s, which is left out.',
@@ -83,6 +84,39 @@ describe('a recording', () => {
     const bytesOf = (report) => Buffer.byteLength(page(opened(report)));
     expect(bytesOf(long)).toBeLessThan(800_000);
     expect(bytesOf({ ...long, marks })).toBeLessThan(bytesOf(long) + 80 * marks.length);
+  });
+});
+
+describe('culprits', () => {
+  const { json, summary } = opened(culprits);
+
+  it('are in the JSON, and null in a recording without their lists', () => {
+    const fields = ({ hitches }) => hitches.map(({ offCpuMs, script }) => [offCpuMs, script]);
+    expect(fields(json)).toEqual([
+      [0, 'onMessage (net.js)'],
+      [42, null],
+      [32, null],
+      [0, null],
+    ]);
+    expect(fields(opened(recording).json)).toEqual(Array(3).fill([null, null]));
+    expect(text(opened(recording))).not.toContain('off CPU');
+  });
+
+  it('are named, each with what to do next, alone and beside another recording', () => {
+    expect(summary.answer[0]).toBe('4 hitches, the worst 62.00 ms (script onMessage (net.js))');
+    expect(summary.answer[1]).toContain('move it to a worker');
+    for (const shown of [opened(culprits), compare(opened(recording), opened(culprits))]) {
+      expect(text(shown)).toMatch(/^52.00 ms .* 42.00 ms +late, off the CPU$/m);
+      expect(text(shown)).toMatch(/^work in physics, off the CPU +.*synchronous I\/O/m);
+      expect(page(shown)).toContain('>42.00 ms</td>');
+      expect(page(shown)).toMatch(/<dt>script onMessage \(net.js\)<\/dt><dd>[^<]*worker/);
+    }
+  });
+
+  it('with a long name do not push the advice on others aside', () => {
+    const scripts = culprits.scripts.map((script) => ({ ...script, name: 'x'.repeat(200) }));
+    const printed = text(opened({ ...culprits, scripts }));
+    expect(printed).toMatch(/^script x{200}\n {30}It ran outside the loop/m);
   });
 });
 
@@ -195,7 +229,7 @@ it.each([
   // These are cut short too, so that parsing them would give another message.
   [`[${'{},'.repeat(10)}`, /^is not a recording/],
   [`{"frames":[${'{},'.repeat(6e5)}`, /^is not a recording/],
-  [`{"frames":[${'0,'.repeat(26e6)}`, /^is not a recording/],
+  [`{"frames":[${'0,'.repeat(16e6)}`, /^is not a recording/],
   [`{"traceEvents":[${'{"ph":"X"},'.repeat(2e5)}`, /^is a trace/],
   ['null', /^is not a recording/],
   [fixture('loop-snapshot-v1'), /^is not a recording/],
@@ -205,6 +239,9 @@ it.each([
   [withFrames({ workNs: [1] }), /^is damaged: frames.workNs must have 61 entries; got 1$/],
   [withFrames({ index: Array(1e6 + 1).fill(1) }), /frames.index must have 0 to 1000000 entries/],
   [withFrames({ gcNs: Array(61).fill(-1) }), /frames.gcNs\[0\] must be a number that is not neg/],
+  [withFrames({ offCpuNs: [1] }), /^is damaged: frames.offCpuNs must have 61 entries; got 1$/],
+  [withFrames({ offCpuNs: Array(61).fill('1') }), /frames.offCpuNs\[0\] must be a number/],
+  [{ ...recording, scripts: [{}] }, /^is damaged: scripts\[0\].name must be a string/],
   [{ ...probe, sources: [{}] }, /^is damaged: sources\[0\].name must be a string/],
   [
     `${fixture('pacing-report-v1').trim().slice(0, -1)},"x":${'['.repeat(1e5)}${']'.repeat(1e5)}}`,
@@ -231,7 +268,14 @@ it.each([
   "' onload='x",
 ])('keeps %j text', (name) => {
   const machine = { ...recording.machine, cpu: name };
-  const alone = opened({ ...recording, machine, sections: [name], marks: [{ name, atNs: 0 }] });
+  const scripts = culprits.scripts.map((script) => ({ ...script, name }));
+  const alone = opened({
+    ...culprits,
+    machine,
+    scripts,
+    sections: [name],
+    marks: [{ name, atNs: 0 }],
+  });
   for (const shown of [alone, compare({ ...alone, path: name }, alone)]) {
     const isMarkup = /[<']/.test(name);
     expect(text(shown).includes(name)).toBe(isMarkup);
