@@ -50,14 +50,23 @@ export class MediaEstimator {
     while (changes.length > WINDOW_CHANGES && spanOf(changes) > WINDOW_MS) changes.shift();
 
     const longer = changes.slice(-this.#runLength - 1);
+    if (isSettled(longer)) {
+      // The newer half may hold the start of a new rate, which would look like a larger step.
+      const older = longer.slice(0, longer.length / 2);
+      this.#settledStepMs = stepOf(older, leastSquaresRate(older));
+    }
     const fittingRate = sizeOf(change) > 0 ? this.#rateOf(longer) : undefined;
     const run = fittingRate === undefined ? [change] : longer;
     const rate = fittingRate ?? this.line.rate;
     this.#runLength = run.length;
-    if (run.length > 1) this.#measureStep(run, rate);
+    if (run.length > 1) {
+      const stepMs = Math.max(stepOf(run, rate), this.#settledStepMs ?? 0);
+      this.stepMs = Math.min(stepMs, LONGEST_STEP_MS);
+    }
 
     const { highestMs, lowestMs, unreachedMs } = boundsOf(run, rate);
-    const mostMs = Math.min(unreachedMs, lowestMs + (this.stepMs ?? 0));
+    const sinceReadMs = (change.afterMs - change.beforeMs) * rate;
+    const mostMs = Math.min(unreachedMs, change.toMs + sinceReadMs, lowestMs + (this.stepMs ?? 0));
     this.line = { localMs: change.afterMs, sourceMs: (highestMs + mostMs) / 2, rate };
     return true;
   }
@@ -66,29 +75,19 @@ export class MediaEstimator {
   #rateOf(run: readonly Change[]): number | undefined {
     const recent = this.#changes.slice(-FEW_CHANGES);
     const stepMs = this.#settledStepMs ?? Infinity;
-    // No step is larger than a change. A source that is known to be finer hides less than that.
-    const deepestMs = Math.min(sizeAt(recent, 750), isSettled(run) ? 2 * stepMs : Infinity);
     const fitted = leastSquaresRate(run);
-    const allowedMs = Math.min(deepestMs, Math.max(stepMs, depthOf(run, fitted))) + JITTER_MS;
+    // A step is no larger than a change. Once it is measured, a fine source can be held closer.
+    const measuredMs = isSettled(run) ? 2 * stepMs : Infinity;
+    const deepestMs = Math.min(sizeAt(recent, 750), measuredMs);
+    // A plain rate has to fit nearly as well as the best one, or as the last run did.
+    const bestMs = Math.max(depthOf(run, fitted), stepMs);
+    const allowedMs = Math.min(deepestMs, bestMs) + JITTER_MS * this.line.rate;
     // Reads that nearly keep time with the steps suggest a rate that is a few percent off.
     const rates = [1, Math.round(fitted * 4) / 4, Math.round(fitted * 20) / 20, fitted];
     if (!isSettled(run)) rates.unshift(this.line.rate);
     return rates.find(
       (rate) => rate >= SLOWEST_RATE && rate <= FASTEST_RATE && depthOf(run, rate) <= allowedMs,
     );
-  }
-
-  #measureStep(run: readonly Change[], rate: number): void {
-    const depthMs = depthOf(run, rate);
-    // Reads may miss a step's ends. A change of well under twice the depth is one step, and whole.
-    const smallMs = sizeAt(run.slice(1), 250);
-    const wholeMs = smallMs < 1.75 * depthMs ? smallMs : 0;
-    if (isSettled(run)) {
-      // A rate that is slightly off would add to the depth.
-      const leastDepthMs = Math.min(depthMs, depthOf(run, leastSquaresRate(run)));
-      this.#settledStepMs = Math.max(wholeMs, leastDepthMs);
-    }
-    this.stepMs = Math.min(Math.max(depthMs, wholeMs, this.#settledStepMs ?? 0), LONGEST_STEP_MS);
   }
 }
 
@@ -141,8 +140,9 @@ function boundsOf(run: readonly Change[], rate: number): Bounds {
     const seenMs = change.toMs + (nowMs - change.afterMs) * rate;
     highestMs = Math.max(highestMs, seenMs);
     lowestMs = Math.min(lowestMs, seenMs);
-    // The reading before the first change is no part of the run.
-    if (change !== run[0]) lowestMs = Math.min(lowestMs, change.fromMs + sinceBeforeMs);
+    // What came before the first change is no part of the run.
+    if (change === run[0]) continue;
+    lowestMs = Math.min(lowestMs, change.fromMs + sinceBeforeMs);
     unreachedMs = Math.min(unreachedMs, change.toMs + sinceBeforeMs);
   }
   return { highestMs, lowestMs, unreachedMs };
@@ -152,4 +152,11 @@ function boundsOf(run: readonly Change[], rate: number): Bounds {
 function depthOf(run: readonly Change[], rate: number): number {
   const { highestMs, lowestMs } = boundsOf(run, rate);
   return highestMs - lowestMs;
+}
+
+function stepOf(run: readonly Change[], rate: number): number {
+  const depthMs = depthOf(run, rate);
+  // Reads may miss a step's ends. A change of well under twice the depth is one step, and whole.
+  const smallMs = sizeAt(run.slice(1), 250);
+  return smallMs < 1.75 * depthMs ? Math.max(smallMs, depthMs) : depthMs;
 }
