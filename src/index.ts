@@ -1,3 +1,3 @@
 export { now, nowMs, systemClock } from './platform/node.ts';
 export * from './portable.ts';
-export { sleepSync } from './wake/precision.ts';
+export { sleepSync } from './wake/sleep-sync.ts';

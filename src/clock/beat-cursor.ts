@@ -4,7 +4,7 @@ import type { Cadence } from '../time/cadence.ts';
 export const SHORTEST_BEAT_TICKS: bigint = 1000n;
 
 export function isSameCadence(a: Cadence, b: Cadence): boolean {
-  return a === b || (a.ticks === b.ticks && a.beats === b.beats);
+  return a.ticks === b.ticks && a.beats === b.beats;
 }
 
 /**
@@ -30,7 +30,7 @@ export class BeatCursor {
   }
 
   follows(cadence: Cadence): boolean {
-    return isSameCadence(this.cadence, cadence);
+    return this.cadence === cadence || isSameCadence(this.cadence, cadence);
   }
 
   /** When the beat falls that is `count` after the latest. */

@@ -1,14 +1,7 @@
-import { host } from '../host/host.ts';
-import { MAX_TICKS, UNCHECKED, UncheckedTime } from '../time/game-time.ts';
-import { type Clock, checkClock, type Precision, type WakeOptions, type Wakeup } from './clock.ts';
-
-/** A wake-up that is set again and again. It starts unset, and keeps what `unref` said. */
-export interface RecurringWakeup extends Wakeup {
-  /** Replaces any earlier setting. `dueTicks` must be in the range of `GameTime`. */
-  set(dueTicks: bigint): void;
-  /** Unset, but keeping the process alive as if it were set. Only a real clock has the need. */
-  suspend?(): void;
-}
+import { type CallContext, host } from '../host/host.ts';
+import { UNCHECKED, UncheckedTime } from '../time/game-time.ts';
+import { type Clock, checkClock, type Precision, type Wakeup } from './clock.ts';
+import type { RecurringWakeup } from './wait.ts';
 
 /** What one of this package's clocks can do beyond `Clock`. Look it up once, not at each tick. */
 export interface ClockFeatures {
@@ -16,14 +9,10 @@ export interface ClockFeatures {
   readonly real?: true;
   /** It has the zero and the pace of `performance.now()`, and so of a screen's timestamps. */
   readonly onPageTime?: true;
-  /** A reading that allocates nothing. */
+  /** A reading that makes no `GameTime`. */
   readonly nowMs?: () => number;
-  /** A wake-up that allocates nothing when it is set again. */
-  readonly recurringWakeup?: (
-    callback: () => void,
-    precision: Precision,
-    receiver?: object,
-  ) => RecurringWakeup;
+  /** A wake-up that is cheaper to set again than `wakeAt` is to call. */
+  readonly recurringWakeup?: (callback: () => void, context: CallContext) => RecurringWakeup;
   /** It is moved by hand, and calls `watcher` when it is set back. Returns the way to stop watching. */
   readonly watchSetBack?: (watcher: () => void) => () => void;
   /** The clock that serves its waits. */
@@ -68,16 +57,15 @@ export function millisecondsOf(clock: Clock): () => number {
   return featuresOf(clock).nowMs ?? ((): number => clock.now().toMilliseconds());
 }
 
-/** The cheapest way to be woken often. `receiver` is the callback's `this`. */
+/** The cheapest way to be woken often. It calls back in `context`, whoever sets it. */
 export function recurringWakeupOn(
   clock: Clock,
   callback: () => void,
-  precision: Precision,
-  receiver?: object,
+  context: CallContext = host().captureContext(),
 ): RecurringWakeup {
   return (
-    featuresOf(clock).recurringWakeup?.(callback, precision, receiver) ??
-    new WakeupSeries(clock, callback, precision, receiver)
+    featuresOf(clock).recurringWakeup?.(callback, context) ??
+    new WakeupSeries(clock, () => context.run(callback))
   );
 }
 
@@ -85,30 +73,28 @@ export function recurringWakeupOn(
 class WakeupSeries implements RecurringWakeup {
   readonly #clock: Clock;
   readonly #callback: () => void;
-  readonly #options: WakeOptions;
   #latest: Wakeup | undefined;
+  #changes: number = 0;
   #refed: boolean = true;
 
-  constructor(clock: Clock, callback: () => void, precision: Precision, receiver?: object) {
+  constructor(clock: Clock, callback: () => void) {
     this.#clock = clock;
-    // Its own context, and not that of whoever happens to set it again.
-    const context = host().captureContext();
-    this.#callback = (): void => context.run(callback, receiver);
-    this.#options = { precision };
+    this.#callback = callback;
   }
 
-  set(ticks: bigint): void {
+  set(ticks: bigint, precision: Precision): void {
     this.cancel();
+    const changes = this.#changes;
     const deadline = new UncheckedTime(ticks, UNCHECKED);
-    this.#latest = this.#clock.wakeAt(deadline, this.#callback, this.#options);
-    if (!this.#refed) this.#latest.unref();
-  }
-
-  suspend(): void {
-    if (featuresOf(this.#clock).real) this.set(MAX_TICKS);
+    const wakeup = this.#clock.wakeAt(deadline, this.#callback, { precision });
+    if (!this.#refed) wakeup.unref();
+    // `wakeAt` may read a clock whose `onSnap` cancels this wake-up, or sets it again.
+    if (changes === this.#changes) this.#latest = wakeup;
+    else wakeup.cancel();
   }
 
   cancel(): void {
+    this.#changes++;
     this.#latest?.cancel();
   }
 

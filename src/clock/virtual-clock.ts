@@ -1,8 +1,8 @@
-import { type CallContext, host } from '../host/host.ts';
 import { type GameTime, UNCHECKED, UncheckedTime } from '../time/game-time.ts';
-import { type Clock, checkWakeArguments, type WakeOptions, type Wakeup } from './clock.ts';
-import { Deadline, DeadlineQueue } from './deadline-queue.ts';
+import type { Clock, WakeOptions, Wakeup } from './clock.ts';
 import { declareFeatures } from './features.ts';
+import { setWait, type Wait, type WaitOwner } from './wait.ts';
+import { WaitQueue } from './wait-queue.ts';
 
 /** Callbacks that set further wake-ups with no time passing would never end. */
 const LONGEST_CHAIN = 100_000;
@@ -11,46 +11,27 @@ const MOST_EXACT_CALLS = 100_000;
 /** What cannot miss beats is refused after this many more, which take a few tenths of a second. */
 const MOST_OVERDUE_CALLS = 1_000_000;
 
-/** The wake-ups that descend from one, each due no later than the one whose callback set it. */
+/** Counts wake-ups that are set while no time passes, to detect an endless loop. */
 interface Chain {
   length: number;
-}
-
-class VirtualWait extends Deadline implements Wakeup {
-  readonly callback: () => void;
-  readonly context: CallContext = host().captureContext();
-  chain: Chain | undefined;
-  /** A callback set it for a time that had come already, as a `'burst'` ticker does. */
-  overdue: boolean = false;
-  readonly #queue: DeadlineQueue<VirtualWait>;
-
-  constructor(ticks: bigint, callback: () => void, queue: DeadlineQueue<VirtualWait>) {
-    super(ticks);
-    this.callback = callback;
-    this.#queue = queue;
-  }
-
-  cancel(): void {
-    this.#queue.remove(this);
-  }
-
-  // A clock that is moved by hand never keeps a process alive.
-  ref(): void {}
-  unref(): void {}
 }
 
 /**
  * Time that its owner moves: a manual clock, a timer, a loop's two clocks. A move runs all that is
  * due, and then throws the first error of any callback, so that one failure starves no other wait.
  */
-export class VirtualClock implements Clock {
+export class VirtualClock implements Clock, WaitOwner {
   /** Whether `halt()` ended the latest move. */
   halted: boolean = false;
   #ticks: bigint;
-  /** Made at the first wait: most loops have none, and a look at it is a cache miss. */
-  #queue: DeadlineQueue<VirtualWait> | undefined;
+  readonly #queue: WaitQueue = new WaitQueue();
+  /**
+   * The waits that a callback set for a time that had come already, as a `'burst'` ticker does.
+   * One that is no later than the callback's own deadline continues its chain.
+   */
+  #overdue: WeakMap<Wait, Chain | undefined> | undefined;
   /** The wait that ran last in this move. */
-  #latest: VirtualWait | undefined;
+  #latest: Wait | undefined;
   #failure: { readonly error: unknown } | undefined;
   /** Undefined on a clock that has no frames, and so no limit. */
   #callsInFrame: number | undefined;
@@ -77,16 +58,17 @@ export class VirtualClock implements Clock {
   }
 
   wakeAt(deadline: GameTime, callback: () => void, options?: WakeOptions): Wakeup {
-    checkWakeArguments(deadline, callback, options);
-    this.#queue ??= new DeadlineQueue();
-    const wait = new VirtualWait(deadline.ticks, callback, this.#queue);
+    return setWait(this, deadline, callback, options);
+  }
+
+  enqueue(wait: Wait): void {
     const parent = this.#latest;
-    if (parent !== undefined) {
-      wait.overdue = wait.ticks <= this.#ticks;
-      if (wait.ticks <= parent.ticks) wait.chain = parent.chain ?? { length: 0 };
-    }
     this.#queue.add(wait);
-    return wait;
+    if (parent === undefined) return;
+    const chained = wait.ticks <= parent.ticks;
+    if (!chained && wait.ticks > this.#ticks) return;
+    this.#overdue ??= new WeakMap();
+    this.#overdue.set(wait, chained ? (this.#overdue.get(parent) ?? { length: 0 }) : undefined);
   }
 
   /** Gives this clock's features to the one through which users reach it. */
@@ -103,7 +85,7 @@ export class VirtualClock implements Clock {
 
   /** The earliest deadline, if it is at or before `limitTicks`. */
   nextDue(limitTicks: bigint): bigint | undefined {
-    const ticks = this.#queue?.first?.ticks;
+    const ticks = this.#queue.first?.ticks;
     return ticks !== undefined && ticks <= limitTicks ? ticks : undefined;
   }
 
@@ -132,11 +114,11 @@ export class VirtualClock implements Clock {
 
   /** One stop of an advance to `targetTicks`. Returns false if there is none left. */
   runNext(targetTicks: bigint): boolean {
-    const wait = this.#queue?.first;
+    const wait = this.#queue.first;
     if (wait === undefined || wait.ticks > targetTicks || this.halted) return false;
     let stopTicks = wait.ticks;
     if (this.#callsInFrame !== undefined && ++this.#callsInFrame > MOST_EXACT_CALLS) {
-      if (wait.overdue && ++this.#overdueCallsInFrame > MOST_OVERDUE_CALLS) {
+      if (this.#overdue?.has(wait) && ++this.#overdueCallsInFrame > MOST_OVERDUE_CALLS) {
         this.#failure ??= { error: tooManyCalls() };
         this.halted = true;
         return false;
@@ -164,10 +146,11 @@ export class VirtualClock implements Clock {
     this.#overdueCallsInFrame = 0;
   }
 
-  #run(wait: VirtualWait): void {
-    wait.cancel();
+  #run(wait: Wait): void {
+    const chain = this.#overdue?.get(wait);
+    this.#queue.remove(wait);
     this.#latest = wait;
-    if (wait.chain !== undefined && ++wait.chain.length > LONGEST_CHAIN) {
+    if (chain !== undefined && ++chain.length > LONGEST_CHAIN) {
       this.#failure ??= { error: chainTooLong() };
       return;
     }

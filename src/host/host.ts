@@ -6,7 +6,7 @@ import type { Reader, SourceName } from './reader.ts';
 export interface Alarm {
   readonly api: string;
   /** How coarse it is: it may be this late on an idle machine. */
-  readonly stepMs?: number;
+  readonly stepMs: number;
   /** Replaces any earlier setting. */
   arm(delayMs: number): void;
   keepAlive(alive: boolean): void;
@@ -17,14 +17,14 @@ export interface Alarm {
 /** The asynchronous context that a wait was set in, such as the stores of `AsyncLocalStorage`. */
 export interface CallContext {
   /** What the callback throws comes out here. */
-  run(callback: () => void, receiver?: object): void;
+  run(callback: () => void): void;
 }
 
 /** All that waiting needs from the runtime, so that tests can stand in for it. */
 export interface WakeHost {
   readonly now: () => GameTime;
   readonly nowMs: () => number;
-  /** Called when a first wait is set. The alarm is closed once none is left. */
+  /** Called when a first wait is set. The alarm is closed soon after none is left. */
   readonly createAlarm: (onAlarm: () => void) => Alarm;
   readonly nextTurn: (callback: () => void) => void;
   /** Runs the pending promise jobs at once, where that is possible. It throws what a job throws. */
@@ -35,7 +35,8 @@ export interface WakeHost {
   readonly shortestNapMs?: number | undefined;
   /** Spins without allocating, where that is possible. */
   readonly spin?: ((delayMs: number) => void) | undefined;
-  readonly captureContext: () => CallContext;
+  /** The CPU time that this thread has used, where that can be read finely. */
+  readonly threadCpuMs?: (() => number) | undefined;
   /** Reports an error as uncaught, once the running callback has returned. */
   readonly reportError: (error: unknown) => void;
 }
@@ -82,6 +83,7 @@ export interface Backend {
 
 /** What differs between Node and a page. */
 export interface Host extends Backend, WakeHost {
+  readonly captureContext: () => CallContext;
   /** The source that a page reads over the Electron bridge. */
   readonly openBridged?: (name: SourceName) => Reader | undefined;
   /** Node's own, which alone reports collections. Node 18 has no global one. */

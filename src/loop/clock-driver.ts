@@ -1,93 +1,99 @@
 import { BeatCursor } from '../clock/beat-cursor.ts';
 import type { Clock, Precision } from '../clock/clock.ts';
-import {
-  clockOrDefault,
-  featuresOf,
-  type RecurringWakeup,
-  recurringWakeupOn,
-} from '../clock/features.ts';
+import { featuresOf, recurringWakeupOn } from '../clock/features.ts';
+import type { RecurringWakeup } from '../clock/wait.ts';
 import { greater } from '../time/bigint-maths.ts';
 import type { Cadence } from '../time/cadence.ts';
 import { MAX_TICKS, saturatedTimeOf } from '../time/game-time.ts';
 import { toNumber } from '../time/to-number.ts';
-import type { Driver, Engine } from './engine.ts';
+import type { Driver, DriverHooks } from './driver.ts';
 import type { FollowedTime } from './follow.ts';
-import type { FrameRunner } from './frame-runner.ts';
+import type { RealTime } from './real-time.ts';
+import type { Settings } from './settings.ts';
+import type { Timeline } from './timeline.ts';
 
-/** How often a clock that can be set, and does not say so, is checked for having gone back. */
+/** How often a clock that another one serves is checked for having gone back. */
 const SET_BACK_CHECK_TICKS = 100_000_000n;
+
+/** A wake-up on the followed clock, for the next step. */
+interface StepWakeup {
+  readonly followed: FollowedTime;
+  readonly wakeup: RecurringWakeup;
+  dueTicks: bigint;
+}
 
 /** Wakes for frames on the loop's clock. Beats that a slow frame has missed are passed over. */
 export class ClockDriver implements Driver {
   readonly screen: null = null;
-  readonly #engine: Engine;
-  readonly #runner: FrameRunner;
-  #wakeup: RecurringWakeup | undefined;
-  #precision: Precision | undefined;
+  readonly #hooks: DriverHooks;
+  readonly #realTime: RealTime;
+  readonly #wakeup: RecurringWakeup;
+  readonly #unwatch: (() => void) | undefined;
   #pending: boolean = false;
   #dueTicks: bigint = 0n;
+  /** Undefined while frames come as fast as they can. */
+  #pace: Cadence | undefined;
   #beats: BeatCursor | undefined;
   #wentBack: boolean = false;
-  /** On the followed clock, for the next step. */
-  #stepWakeup: RecurringWakeup | undefined;
-  #stepDueTicks: bigint = 0n;
+  #step: StepWakeup | undefined;
   #wokeForStep: boolean = false;
-  readonly #unwatch: (() => void) | undefined;
+  #cancelled: boolean = false;
 
-  constructor(engine: Engine) {
-    this.#engine = engine;
-    this.#runner = engine.runner;
-    // The wake-up would wait for its deadline to come round again.
-    this.#unwatch = watchSetBack(engine.runner.clock, () => {
-      if (engine.runner.readClock() >= engine.runner.frameTicks) return;
+  constructor(hooks: DriverHooks) {
+    const { realTime, context } = hooks;
+    this.#hooks = hooks;
+    this.#realTime = realTime;
+    this.#wakeup = recurringWakeupOn(realTime.clock, this.#wake.bind(this), context);
+    // Plans again if the clock has gone back.
+    this.#unwatch = watchSetBack(realTime.clock, () => {
+      if (realTime.readClock() >= realTime.frameTicks) return;
       this.#wentBack = true;
-      engine.plan();
+      hooks.onOutdated();
     });
   }
 
-  plan(): void {
-    const { settings, frameTicks, timeline } = this.#runner;
-    const { pace, followed } = settings;
-    this.#stepWakeup?.cancel();
-    this.#stepWakeup = undefined;
+  plan(settings: Settings, timeline: Timeline): void {
+    const { pace, followed, precision } = settings;
+    const { frameTicks } = this.#realTime;
     let dueTicks = frameTicks;
+    this.#pace = pace;
+    this.#step?.wakeup.cancel();
     if (pace !== undefined && !settings.timedBySteps) {
       dueTicks = this.#nextBeat(pace, frameTicks);
     } else if (pace !== undefined) {
       this.#beats = undefined;
-      const stepTicks = timeline.nextStepTicks(pace);
-      if (followed === undefined) dueTicks += stepTicks - timeline.gameTicks;
-      else dueTicks = this.#planFollowed(followed, pace, stepTicks);
+      if (followed === undefined) dueTicks += timeline.nextStepTicks(pace) - timeline.gameTicks;
+      else dueTicks = this.#planFollowed(followed, settings, timeline);
     }
-    this.#wakeAt(dueTicks, settings.precision);
+    this.#wakeAt(dueTicks, precision);
+    // Reading a clock that follows may call its `onSnap`, which may have stopped the loop.
+    if (this.#cancelled) this.cancel();
   }
 
   cancel(): void {
-    this.#wakeup?.cancel();
-    this.#stepWakeup?.cancel();
+    this.#cancelled = true;
+    this.#wakeup.cancel();
+    this.#step?.wakeup.cancel();
     this.#unwatch?.();
   }
 
   lateNs(startTicks: bigint): number {
-    const { settings, frameTicks } = this.#runner;
-    if (settings.pace === undefined) return Number.NaN;
-    const late =
-      this.#wokeForStep && settings.followed
-        ? settings.followed.readClock() - this.#stepDueTicks
-        : startTicks - this.#dueTicks;
+    if (this.#pace === undefined) return Number.NaN;
+    const step = this.#wokeForStep ? this.#step : undefined;
+    const late = step ? step.followed.readClock() - step.dueTicks : startTicks - this.#dueTicks;
     // A followed clock that snaps forward leaves a step overdue by more than any wait took.
-    return Math.max(Math.min(toNumber(late), toNumber(startTicks - frameTicks)), 0);
+    return Math.max(Math.min(toNumber(late), toNumber(startTicks - this.#realTime.frameTicks)), 0);
   }
 
   #wake(): void {
     this.#pending = false;
     this.#wokeForStep = false;
-    this.#engine.runScheduledFrame(this);
+    this.#hooks.onDue();
   }
 
   #wakeForStep(): void {
     this.#wokeForStep = true;
-    this.#engine.runScheduledFrame(this);
+    this.#hooks.onDue();
   }
 
   #nextBeat(pace: Cadence, frameTicks: bigint): bigint {
@@ -102,10 +108,10 @@ export class ClockDriver implements Driver {
    * The followed clock wakes the frame of a step, however it slews. Returns when the loop's own
    * clock does, so that frames go on while the followed one is slow or stands still.
    */
-  #planFollowed(followed: FollowedTime, step: Cadence, stepTicks: bigint): bigint {
-    const { frameTicks, timeline, clock, settings } = this.#runner;
+  #planFollowed(followed: FollowedTime, { step, precision }: Settings, timeline: Timeline): bigint {
+    const { frameTicks, clock } = this.#realTime;
     const period = step.timeOf(1n);
-    const stepDue = followed.clockTicksOf(stepTicks);
+    const stepDue = followed.clockTicksOf(timeline.nextStepTicks(step));
     if (stepDue === undefined || stepDue > MAX_TICKS) return frameTicks + period;
     // A frame just before the step's would be wasted.
     const longestWait = period + period / 2n;
@@ -114,13 +120,13 @@ export class ClockDriver implements Driver {
         ? greater(stepDue, frameTicks)
         : frameTicks + period;
     }
-    this.#stepDueTicks = saturatedTimeOf(stepDue).ticks;
-    this.#stepWakeup = recurringWakeupOn(
-      followed.clock,
-      () => this.#wakeForStep(),
-      settings.precision,
-    );
-    this.#stepWakeup.set(this.#stepDueTicks);
+    if (this.#step?.followed !== followed) {
+      const wake = this.#wakeForStep.bind(this);
+      const wakeup = recurringWakeupOn(followed.clock, wake, this.#hooks.context);
+      this.#step = { followed, wakeup, dueTicks: 0n };
+    }
+    this.#step.dueTicks = saturatedTimeOf(stepDue).ticks;
+    this.#step.wakeup.set(this.#step.dueTicks, precision);
     const near = !timeline.stoodStill && stepDue - followed.readClock() <= longestWait;
     return frameTicks + (near ? longestWait : period);
   }
@@ -128,39 +134,38 @@ export class ClockDriver implements Driver {
   #wakeAt(plannedTicks: bigint, precision: Precision): void {
     let dueTicks = plannedTicks;
     if (this.#pending || this.#wentBack) {
-      const nowTicks = this.#runner.readClock();
-      this.#wentBack = nowTicks < this.#runner.frameTicks;
+      const nowTicks = this.#realTime.readClock();
+      this.#wentBack = nowTicks < this.#realTime.frameTicks;
       if (dueTicks <= nowTicks || this.#wentBack) {
         // Setting it again at each change would put it off for as long as changes keep coming.
         if (this.#pending && this.#dueTicks <= nowTicks) return;
         dueTicks = nowTicks;
       }
     }
-    if (this.#wakeup === undefined || precision !== this.#precision) {
-      this.#wakeup?.cancel();
-      this.#wakeup = recurringWakeupOn(this.#runner.clock, this.#wake.bind(this), precision);
-      this.#precision = precision;
-    }
     this.#dueTicks = dueTicks;
     // A deadline cut to the end of the range would be due for ever on a clock that is there.
     this.#pending = dueTicks <= MAX_TICKS;
-    if (this.#pending) this.#wakeup.set(dueTicks);
+    if (this.#pending) this.#wakeup.set(dueTicks, precision);
     else this.#wakeup.cancel();
   }
 }
 
 /** Calls `watcher` when the clock may have gone back. Returns the way to stop watching. */
 function watchSetBack(clock: Clock, watcher: () => void): (() => void) | undefined {
-  const features = featuresOf(clock);
-  if (!features.real || features.onPageTime) return features.watchSetBack?.(watcher);
-  const steady = clockOrDefault(undefined);
-  const checkLater = (): void => wakeup.set(steady.now().ticks + SET_BACK_CHECK_TICKS);
+  const { carrier, watchSetBack: watchByHand } = featuresOf(clock);
+  if (carrier === undefined) return watchByHand?.(watcher);
+  const checkLater = (): void =>
+    wakeup.set(saturatedTimeOf(carrier.now().ticks + SET_BACK_CHECK_TICKS).ticks, 'eco');
   const check = (): void => {
     checkLater();
     watcher();
   };
-  const wakeup = recurringWakeupOn(steady, check, 'eco');
+  const wakeup = recurringWakeupOn(carrier, check);
+  const unwatch = watchSetBack(carrier, check);
   wakeup.unref();
   checkLater();
-  return (): void => wakeup.cancel();
+  return (): void => {
+    wakeup.cancel();
+    unwatch?.();
+  };
 }

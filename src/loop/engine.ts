@@ -1,159 +1,384 @@
 import { checkSignal } from '../check/arguments.ts';
-import { featuresOf } from '../clock/features.ts';
+import { BeatCursor } from '../clock/beat-cursor.ts';
+import { clockOrDefault, featuresOf } from '../clock/features.ts';
+import { VirtualClock } from '../clock/virtual-clock.ts';
+import { host } from '../host/host.ts';
+import { greater } from '../time/bigint-maths.ts';
+import { saturatedTimeOf } from '../time/game-time.ts';
+import { toNumber } from '../time/to-number.ts';
 import { watchAbort } from '../wait/abort.ts';
 import { ClockDriver } from './clock-driver.ts';
-import type { Frame } from './frame.ts';
-import type { FramePlan, FrameRunner } from './frame-runner.ts';
-import type { GameLoopOptions } from './options.ts';
+import type { Driver, DriverHooks } from './driver.ts';
+import type { Frame, Seek } from './frame.ts';
+import { FrameMeter, frameEndOf } from './frame-meter.ts';
+import { type Callback, type Callbacks, callbacksOf, type GameLoopOptions } from './options.ts';
+import { RealTime } from './real-time.ts';
 import type { FrameScreen } from './screen.ts';
 import { ScreenDriver } from './screen-driver.ts';
-import type { SettingOptions, Settings } from './settings.ts';
-import { callbackOf } from './step-runner.ts';
+import { MOST_STEPS, type SettingOptions, type Settings, settingsOf } from './settings.ts';
+import type { SavedLoop } from './snapshot.ts';
+import { checkFollowedTicks, Timeline, tooManySteps } from './timeline.ts';
 
-/** Decides when frames run. It serves one screen, or none, until it is cancelled. */
-export interface Driver extends FramePlan {
-  readonly screen: FrameScreen | null;
-  /** Leaves a wake-up pending. It is called after each frame, and after any change between two. */
-  plan(): void;
-  cancel(): void;
+/**
+ * A loop is `'stopped'` or `'waiting'` between frames, and `'inFrame'` in a frame or in `step()`. A
+ * stop or an error there makes it `'cutShort'`: it calls nothing more until that call returns.
+ */
+type State = 'stopped' | 'waiting' | 'inFrame' | 'cutShort';
+
+/** What a loop holds from `start()` until `stop()`. */
+interface Run {
+  readonly hooks: DriverHooks;
+  /** It has the one pending wake-up. */
+  driver: Driver | undefined;
+  unwatch: (() => void)[];
 }
 
-/** Starts and stops a loop, and keeps its next frame planned. Any callback's error stops it. */
+/** The loop behind `GameLoop`, which checks its arguments. `#runFrame` is a frame from end to end. */
 export class Engine {
-  readonly runner: FrameRunner;
-  running: boolean = false;
-  /** Kept here, so that changing the screen again and again cannot hold frames up. */
-  refreshesSinceFrame: number = 0;
-  #driver: Driver | undefined;
+  state: State = 'stopped';
+  settings: Settings;
+  timeline: Timeline;
+  readonly realTime: RealTime;
+  readonly meter: FrameMeter = new FrameMeter();
+  readonly gameClock: VirtualClock = new VirtualClock();
+  #unscaledClock: VirtualClock | undefined;
+  #run: Run | undefined;
+  /** Whether a frame has taken its time from the followed clock yet. */
+  #joined: boolean = false;
+  /** The callbacks' `this`. */
+  readonly #options: GameLoopOptions;
+  readonly #callbacks: Callbacks;
   readonly #signal: AbortSignal | undefined;
-  readonly #onError: ((error: unknown) => void) | undefined;
   /** The page's screen, if the loop chose it by itself. */
   readonly #defaultScreen: FrameScreen | null;
-  #unwatchers: (() => void)[] = [];
 
-  constructor(runner: FrameRunner, options: GameLoopOptions) {
-    this.runner = runner;
+  constructor(options: GameLoopOptions) {
+    this.realTime = new RealTime(clockOrDefault(options.clock));
+    this.settings = settingsOf(options, this.realTime.clock);
+    this.timeline = new Timeline(new BeatCursor(this.settings.step, 0n));
+    this.#options = options;
+    this.#callbacks = callbacksOf(options);
     this.#signal = checkSignal(options.signal);
-    this.#onError = callbackOf(options, 'onError')?.bind(options);
-    this.#defaultScreen = options.screen === undefined ? runner.settings.screen : null;
+    this.#defaultScreen = options.screen === undefined ? this.settings.screen : null;
+  }
+
+  get running(): boolean {
+    return this.#run !== undefined;
+  }
+
+  get betweenFrames(): boolean {
+    return this.state === 'waiting' || this.state === 'stopped';
+  }
+
+  /** Made at its first use, so that other loops do not move it in each frame. */
+  get unscaledClock(): VirtualClock {
+    this.#unscaledClock ??= new VirtualClock(this.timeline.unscaledTicks);
+    return this.#unscaledClock;
   }
 
   start(): void {
-    if (this.running || this.#signal?.aborted) return;
-    this.#checkClocksOpen(this.runner.settings);
-    this.running = true;
-    this.runner.restart();
-    this.#watchSignals();
-    if (this.runner.busy) return;
+    if (this.#run !== undefined || this.#signal?.aborted) return;
+    this.#checkClocksOpen(this.settings);
+    const hooks: DriverHooks = {
+      realTime: this.realTime,
+      context: host().captureContext(),
+      onDue: this.#onFrameDue.bind(this),
+      onOutdated: this.#plan.bind(this),
+      onError: this.#fail.bind(this),
+    };
+    this.#run = { hooks, driver: undefined, unwatch: [] };
+    this.realTime.restarted = true;
+    this.#watchSignals(this.#run);
+    if (!this.betweenFrames) return;
     try {
-      this.runner.runFrame(undefined, undefined, undefined);
-      this.#planNext();
+      this.#runFrame(undefined, undefined, undefined);
     } catch (error) {
-      this.#abandonFrame();
+      this.stop();
       throw error;
     }
+    this.#plan();
   }
 
   stop(): void {
-    const { runner } = this;
-    const driver = this.#driver;
-    this.running = false;
-    this.#driver = undefined;
-    runner.restart();
-    runner.interrupt();
-    runner.stepRate.reset();
-    this.#watchSignals();
-    driver?.cancel();
+    const run = this.#run;
+    this.#run = undefined;
+    this.state = this.betweenFrames ? 'stopped' : 'cutShort';
+    this.realTime.restarted = true;
+    this.gameClock.halt();
+    this.#unscaledClock?.halt();
+    this.meter.stepRate.reset();
+    for (const unwatch of run?.unwatch ?? []) unwatch();
+    run?.driver?.cancel();
   }
 
   change(change: SettingOptions): void {
-    const { runner, running } = this;
-    const settings = runner.settings.with(change, runner.clock);
-    const refollows = running && 'follow' in change;
-    if (refollows) {
+    const settings = this.settings.with(change, this.realTime.clock);
+    if (this.running && 'follow' in change) {
       this.#checkClocksOpen(settings);
       // A clock that is not ready throws here, before anything has changed.
       settings.followed?.readClock();
     }
-    runner.configure(settings, running);
-    if (refollows) this.#watchSignals();
-    this.plan();
+    this.realTime.changeSettings(this.settings, settings, this.running);
+    this.settings = settings;
+    if (settings.follow === null) this.#joined = false;
+    if (this.#run !== undefined && 'follow' in change) this.#watchSignals(this.#run);
+    this.#plan();
   }
 
-  runHostedFrame(stampTicks: bigint | undefined, deltaTicks: bigint | undefined): Frame {
-    let frame: Frame | undefined;
-    try {
-      frame = this.runner.runFrame(stampTicks, deltaTicks, undefined);
-    } finally {
-      if (this.runner.busy) this.#abandonFrame();
-    }
-    this.plan();
+  frame(stampTicks: bigint | undefined, deltaTicks: bigint | undefined): Frame {
+    const frame = this.#runFrame(stampTicks, deltaTicks, undefined);
+    this.#plan();
     return frame as Frame;
   }
 
-  runSteps(count: number): void {
+  step(count: number): void {
+    const { timeline, gameClock } = this;
+    timeline.beginSteps(this.settings.step, count);
+    this.state = 'inFrame';
     try {
-      this.runner.runSteps(count);
+      for (let done = 0; done < count && this.state === 'inFrame'; done++) {
+        const { gameTicks, steps } = timeline;
+        timeline.gameTicks = greater(gameTicks, steps.nextTicks);
+        gameClock.beginFrame();
+        try {
+          this.#runStep();
+        } finally {
+          timeline.gameTicks = greater(gameTicks, gameClock.ticks);
+        }
+      }
+    } catch (error) {
+      this.stop();
+      throw error;
     } finally {
-      if (this.runner.busy) this.#abandonFrame();
+      this.#leaveFrame();
     }
-    this.plan();
+    this.#plan();
   }
 
-  /** No caller can catch its error, so even a frame that is refused stops the loop. */
-  runScheduledFrame(driver: Driver, stampTicks?: bigint): void {
+  seek(stepIndex: number): void {
+    this.timeline.seek(this.settings.step, stepIndex);
+    this.gameClock.setTo(this.timeline.gameTicks);
+    this.#plan();
+  }
+
+  restore({ timeline, gameClockTicks }: SavedLoop): void {
+    this.timeline = timeline;
+    this.gameClock.setTo(gameClockTicks);
+    this.#unscaledClock?.setTo(timeline.unscaledTicks);
+    this.#plan();
+  }
+
+  #onFrameDue(stampTicks?: bigint): void {
     // A callback may have moved the clock by hand. The frame in progress plans the next.
-    if (this.runner.busy) return;
-    this.refreshesSinceFrame = 0;
+    if (this.state !== 'waiting') return;
+    this.realTime.refreshesSinceFrame = 0;
     try {
-      this.runner.runFrame(stampTicks, undefined, driver);
-      this.#planNext();
+      this.#runFrame(stampTicks, undefined, this.#run?.driver);
+      this.#plan();
     } catch (error) {
-      this.fail(error);
+      this.#fail(error);
     }
   }
 
-  /** For an error that no caller can catch. */
-  fail(error: unknown): void {
-    this.#abandonFrame();
-    if (this.#onError === undefined) throw error;
-    this.#onError(error);
+  /** Returns the frame if no driver asked for it. */
+  #runFrame(
+    stampTicks: bigint | undefined,
+    deltaTicks: bigint | undefined,
+    driver: Driver | undefined,
+  ): Frame | undefined {
+    const { realTime, timeline, settings, meter } = this;
+    const { update, render, onFrameEnd } = this.#callbacks;
+    const { droppedSteps } = timeline;
+    const reports = onFrameEnd !== undefined || meter.listeners.length > 0;
+    let refused = true;
+    // Already now, since reading a clock that follows may call its `onSnap`.
+    this.state = 'inFrame';
+    try {
+      const startTicks = realTime.readClock();
+      const real = deltaTicks ?? realTime.deltaUntil(startTicks, stampTicks);
+      const lateNs =
+        reports && driver && !realTime.restarted ? driver.lateNs(startTicks) : Number.NaN;
+      const seek = this.#moveTimes(real, settings);
+      refused = false;
+      realTime.beginFrame(startTicks, stampTicks);
+      if (this.state === 'inFrame') realTime.restarted = false;
+      // A screen's driver hears the refreshes between frames too, and feeds the meter itself.
+      const measures = settings.screen === null ? settings.smoothing === 'vsync' : !driver;
+      if (measures && real !== undefined) realTime.refreshMeter.add(toNumber(real));
+      if (reports) for (const { onStart } of meter.listeners) onStart?.();
+
+      this.#simulate(seek, settings);
+      const frame = !driver || update || render ? timeline.toFrame() : undefined;
+      if (update !== undefined) this.#call(update, 'update', frame);
+      if (render !== undefined) this.#call(render, 'render', frame);
+      this.#measure(real, settings, lateNs, timeline.droppedSteps - droppedSteps);
+      return frame;
+    } catch (error) {
+      // A frame that is refused has changed nothing. Any callback's error stops the loop.
+      if (refused) throw error;
+      this.stop();
+      this.#dropOwedSteps(settings);
+      throw error;
+    } finally {
+      this.#leaveFrame();
+    }
   }
 
-  plan(): void {
+  /** Moves real, unscaled and game time to the end of the frame, or throws before it moves any. */
+  #moveTimes(real: bigint | undefined, settings: Settings): Seek | undefined {
+    const { timeline, realTime, gameClock } = this;
+    const followed = settings.paused ? undefined : settings.followed;
+    const followedTicks = followed && checkFollowedTicks(followed.readGameTicks());
+    const maxDelta = realTime.maxDeltaTicks(settings);
+    const widestGap = followed?.widestGap(maxDelta);
+    if (real !== undefined) {
+      timeline.checkFrame(real, maxDelta, settings, this.#callbacks.fixedUpdate !== undefined);
+    }
+    timeline.passRealTime(real, maxDelta, settings, realTime.refreshMeter);
+    this.#unscaledClock?.setTo(timeline.unscaledTicks);
+    if (followedTicks === undefined || widestGap === undefined) {
+      timeline.passGameTime(settings, gameClock.ticks);
+      return undefined;
+    }
+    // After a stop from `onSnap` nobody could be told of a seek, so it is left to the next frame.
+    if (this.state !== 'inFrame') return undefined;
+    // A loop that starts late has missed nothing, so it runs no burst of steps, however short.
+    const startsLate = realTime.restarted && !this.#joined;
+    const mostSteps = startsLate ? 0 : Math.min(settings.maxSteps, MOST_STEPS);
+    const seek = timeline.follow(followedTicks, widestGap, mostSteps, this.#joined);
+    if (seek !== undefined) gameClock.setTo(timeline.steps.ticks);
+    this.#joined = true;
+    return seek;
+  }
+
+  /** All of a frame that comes before `update`. */
+  #simulate(seek: Seek | undefined, settings: Settings): void {
+    const { timeline, gameClock } = this;
+    const { onSeek, onOverrun, beginFrame, fixedUpdate } = this.#callbacks;
+    gameClock.beginFrame();
+    if (seek !== undefined && onSeek !== undefined) this.#call(onSeek, 'onSeek', seek);
+    if (timeline.overrunTicks > 0n && onOverrun !== undefined) {
+      this.#call(onOverrun, 'onOverrun', saturatedTimeOf(timeline.overrunTicks));
+    }
+    if (beginFrame !== undefined) this.#call(beginFrame, 'beginFrame', undefined);
+
+    for (let count = 0; this.state === 'inFrame' && timeline.stepDue; count++) {
+      if (fixedUpdate === undefined) {
+        // Steps in which nothing happens are counted in one go.
+        const wakeTicks = gameClock.nextDue(timeline.gameTicks);
+        timeline.passSteps(wakeTicks === undefined ? timeline.gameTicks : wakeTicks - 1n);
+        if (!timeline.stepDue) break;
+        if (count === MOST_STEPS) throw tooManySteps();
+      }
+      this.#runStep();
+    }
+    if (this.state === 'inFrame') gameClock.advanceTo(timeline.gameTicks);
+
+    if (this.state !== 'inFrame') {
+      this.#dropOwedSteps(settings);
+    } else if (this.#unscaledClock !== undefined) {
+      this.#unscaledClock.beginFrame();
+      this.#unscaledClock.jumpTo(timeline.unscaledTicks);
+    }
+  }
+
+  #runStep(): void {
+    const { timeline } = this;
+    const { fixedUpdate } = this.#callbacks;
+    this.gameClock.advanceTo(timeline.steps.nextTicks);
+    if (this.state !== 'inFrame') return;
+    const step = timeline.takeStep();
+    if (fixedUpdate !== undefined) this.#call(fixedUpdate, 'fixedUpdate', step);
+  }
+
+  #call(callback: Callback, name: keyof Callbacks, argument: unknown): void {
+    if (this.state !== 'inFrame') return;
+    const result = callback.call(this.#options, argument) as Promise<unknown> | undefined;
+    // Not any object with a `then`: a tween has one, and an arrow function returns it by the way.
+    if (result?.[Symbol.toStringTag] !== 'Promise') return;
+    throw new TypeError(
+      `${name} must not return a promise: to await frames, call frame() in a loop of your own`,
+    );
+  }
+
+  /** After a stop. Game time passes no wait that has not run, so each still sees its own time. */
+  #dropOwedSteps({ followed }: Settings): void {
+    const { timeline, gameClock } = this;
+    const { gameTicks } = timeline;
+    const latest = gameClock.halted ? gameClock.ticks : (gameClock.nextDue(gameTicks) ?? gameTicks);
+    const dropped = timeline.cutShort(gameClock.ticks, latest);
+    // A loop that follows finds them due again in its next frame.
+    if (followed === undefined) timeline.droppedSteps += dropped;
+    gameClock.setTo(timeline.gameTicks);
+  }
+
+  #measure(real: bigint | undefined, settings: Settings, lateNs: number, dropped: number): void {
+    const { realTime, timeline, meter } = this;
+    const { onFrameEnd } = this.#callbacks;
+    const first = real === undefined;
+    const realDeltaNs = first ? 0 : toNumber(real);
+    const workNs = realTime.sinceFrameNs();
+    const steps = timeline.stepsInFrame;
+    const hidden = settings.screen !== null && meter.visibilityChanged();
+    if (!first && !hidden) {
+      meter.add(realDeltaNs, workNs, this.state === 'inFrame' ? steps : undefined);
+    }
+    if (onFrameEnd === undefined && meter.listeners.length === 0) return;
+    const index = timeline.frameIndex;
+    const startNs = toNumber(realTime.frameTicks);
+    const report = {
+      index,
+      startNs,
+      realDeltaNs,
+      workNs,
+      lateNs,
+      steps,
+      droppedSteps: dropped,
+      first,
+      hidden,
+    };
+    for (const { onEnd } of meter.listeners) onEnd(report);
+    if (onFrameEnd !== undefined)
+      this.#call(onFrameEnd, 'onFrameEnd', frameEndOf(report, real ?? 0n));
+  }
+
+  #leaveFrame(): void {
+    this.state = this.#run === undefined ? 'stopped' : 'waiting';
+  }
+
+  /** Has the driver for the present screen, or for none, wait for the next frame. */
+  #plan(): void {
+    const run = this.#run;
+    if (run === undefined || this.state !== 'waiting') return;
+    const { screen } = this.settings;
+    const fresh = run.driver?.screen !== screen;
     try {
-      if (!this.runner.busy) this.#planNext();
+      if (run.driver === undefined || fresh) {
+        run.driver?.cancel();
+        run.driver = screen ? new ScreenDriver(run.hooks, screen) : new ClockDriver(run.hooks);
+      }
+      run.driver.plan(this.settings, this.timeline);
     } catch (error) {
+      // In Chromium, a worker's own workers have a requestAnimationFrame that throws.
+      if (fresh && screen !== null && screen === this.#defaultScreen) {
+        this.change({ screen: null });
+        return;
+      }
       this.stop();
       throw error;
     }
   }
 
-  #abandonFrame(): void {
-    this.runner.busy = false;
+  /** For an error that no caller can catch. So even a frame that is refused stops the loop. */
+  #fail(error: unknown): void {
+    const { onError } = this.#callbacks;
     this.stop();
-  }
-
-  #planNext(): void {
-    if (!this.running) return;
-    const { screen } = this.runner.settings;
-    if (this.#driver?.screen === screen) {
-      this.#driver.plan();
-      return;
-    }
-    this.#driver?.cancel();
-    this.#driver = screen === null ? new ClockDriver(this) : new ScreenDriver(this, screen);
-    try {
-      this.#driver.plan();
-    } catch (error) {
-      // In Chromium, a worker's own workers have a requestAnimationFrame that throws.
-      if (screen === null || screen !== this.#defaultScreen) throw error;
-      this.change({ screen: null });
-    }
+    if (onError === undefined) throw error;
+    onError.call(this.#options, error);
   }
 
   #checkClocksOpen({ followed }: Settings): void {
-    if (featuresOf(this.runner.clock).closed?.aborted) {
+    if (this.realTime.features.closed?.aborted) {
       throw new Error('this clock is closed: make a new loop on one that is open');
     }
     if (followed && featuresOf(followed.clock).closed?.aborted) {
@@ -162,17 +387,12 @@ export class Engine {
   }
 
   /** A running loop stops when its signal aborts, or when a clock that it reads is closed. */
-  #watchSignals(): void {
-    for (const unwatch of this.#unwatchers) unwatch();
-    const { clock, settings } = this.runner;
-    const followed = settings.followed?.clock;
-    const signals = [
-      this.#signal,
-      featuresOf(clock).closed,
-      followed && featuresOf(followed).closed,
-    ];
-    this.#unwatchers = signals.flatMap((signal) =>
-      signal && this.running ? watchAbort(signal, () => this.stop()) : [],
+  #watchSignals(run: Run): void {
+    const followed = this.settings.followed?.clock;
+    const { closed } = this.realTime.features;
+    for (const unwatch of run.unwatch) unwatch();
+    run.unwatch = [this.#signal, closed, followed && featuresOf(followed).closed].flatMap(
+      (signal) => (signal ? watchAbort(signal, () => this.stop()) : []),
     );
   }
 }

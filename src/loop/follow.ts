@@ -1,8 +1,11 @@
 import { wrongType } from '../check/arguments.ts';
 import { type Clock, checkClock } from '../clock/clock.ts';
+import { type ClockFeatures, featuresOf } from '../clock/features.ts';
 import { checkScale } from '../clock/scale.ts';
-import { type Fraction, fractionOf } from '../time/fraction.ts';
+import { greater } from '../time/bigint-maths.ts';
+import { fractionOf } from '../time/fraction.ts';
 import { GameTime, ticksOf, ticksWithin } from '../time/game-time.ts';
+import { type Piece, timeOn, valueOn } from '../time/time-map.ts';
 
 /** Where a loop reads its game time: `from + max(0, clock.now() - origin) * scale`. */
 export interface Follow {
@@ -21,9 +24,11 @@ export class FollowedTime {
   /** With the defaults filled in. */
   readonly options: Follow;
   readonly clock: Clock;
-  readonly #originTicks: bigint;
-  readonly #fromTicks: bigint;
-  readonly #scale: Fraction;
+  readonly #line: Piece;
+  readonly #scale: number;
+  /** Both are undefined unless the clock is scaled itself. */
+  readonly #clockScale: ClockFeatures['scale'];
+  readonly #highestClockScale: (() => number) | undefined;
 
   constructor(options: Follow) {
     if (typeof options !== 'object' || !('clock' in options)) {
@@ -31,9 +36,12 @@ export class FollowedTime {
     }
     const { clock, origin = GameTime.ZERO, from = GameTime.ZERO, scale = 1 } = options;
     this.clock = checkClock(clock, 'follow.clock');
-    this.#originTicks = ticksOf(origin, 'follow.origin');
-    this.#fromTicks = ticksWithin(from, 'follow.from', 0n);
-    this.#scale = fractionOf(checkScale(scale, 'follow.scale'));
+    const at = ticksOf(origin, 'follow.origin');
+    const value = ticksWithin(from, 'follow.from', 0n);
+    this.#scale = checkScale(scale, 'follow.scale');
+    this.#line = { at, value, slope: fractionOf(scale) };
+    this.#clockScale = featuresOf(clock).scale;
+    this.#highestClockScale = this.#clockScale?.trackHighest();
     this.options = Object.freeze({ clock, origin, from, scale });
   }
 
@@ -42,22 +50,23 @@ export class FollowedTime {
   }
 
   readGameTicks(): bigint {
-    const elapsed = this.readClock() - this.#originTicks;
-    const { numerator, denominator } = this.#scale;
-    return this.#fromTicks + (elapsed > 0n ? (elapsed * numerator) / denominator : 0n);
+    return valueOn(this.#line, greater(this.readClock(), this.#line.at));
   }
 
   /** When the clock gives this game time. Undefined during a pause, and in fast-forward. */
   clockTicksOf(gameTicks: bigint): bigint | undefined {
-    const { numerator, denominator } = this.#scale;
-    if (numerator === 0n || numerator > denominator) return undefined;
-    const scaled = (gameTicks - this.#fromTicks) * denominator;
-    return this.#originTicks + (scaled + numerator - 1n) / numerator;
+    const speed = this.#scale * (this.#clockScale?.current() ?? 1);
+    return speed === 0 || speed > 1 ? undefined : timeOn(this.#line, gameTicks);
   }
 
-  /** The gap that a loop closes without a seek. It grows in fast-forward, as each frame does. */
+  /**
+   * The gap that a loop closes without a seek. It grows with the highest speed since the last call,
+   * as each frame does in fast-forward.
+   */
   widestGap(maxDeltaTicks: bigint): bigint {
-    const { numerator, denominator } = this.#scale;
-    return numerator > denominator ? (maxDeltaTicks * numerator) / denominator : maxDeltaTicks;
+    const speed = this.#scale * (this.#highestClockScale?.() ?? 1);
+    if (speed <= 1) return maxDeltaTicks;
+    const { numerator, denominator } = fractionOf(speed);
+    return (maxDeltaTicks * numerator) / denominator;
   }
 }

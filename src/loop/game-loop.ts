@@ -9,7 +9,7 @@ import type { Period, Rate } from '../time/rate.ts';
 import { Engine } from './engine.ts';
 import type { Follow } from './follow.ts';
 import type { Frame } from './frame.ts';
-import { type FrameListener, FrameRunner } from './frame-runner.ts';
+import type { FrameListener } from './frame-meter.ts';
 import type { FrameOptions, GameLoopOptions, Smoothing } from './options.ts';
 import type { FrameScreen } from './screen.ts';
 import { MOST_STEPS } from './settings.ts';
@@ -31,24 +31,22 @@ export interface LoopInternals {
 export class GameLoop implements Disposable {
   /** Real frame times, unclamped, and the time in callbacks; without first frames and time hidden. */
   readonly stats: FrameStats;
-  readonly #runner: FrameRunner;
   readonly #engine: Engine;
 
   constructor(options: GameLoopOptions = {}) {
     checkOptions(options, '{ fixedStep, update }');
-    this.#runner = new FrameRunner(options);
-    this.#engine = new Engine(this.#runner, options);
-    this.stats = this.#runner.stats;
+    this.#engine = new Engine(options);
+    const { realTime, meter } = this.#engine;
+    this.stats = meter.stats;
     exposeInternals(this, 'GameLoop', (): LoopInternals => {
-      const { clock } = this.#runner;
-      const listen = this.#runner.listen.bind(this.#runner);
-      return { clock, features: featuresOf(clock), host: host(), listen };
+      const { clock } = realTime;
+      return { clock, features: featuresOf(clock), host: host(), listen: meter.listen.bind(meter) };
     });
   }
 
   /** The game time of a step, at least 1 µs. A new one counts on from `fixedTime`. */
   get fixedStep(): Period {
-    return this.#runner.settings.fixedStep;
+    return this.#engine.settings.fixedStep;
   }
   set fixedStep(fixedStep: Period) {
     this.#engine.change({ fixedStep });
@@ -56,7 +54,7 @@ export class GameLoop implements Disposable {
 
   /** Game time over unscaled time, from 0 to 1,000,000. A decimal is taken as written. */
   get timeScale(): number {
-    return this.#runner.settings.timeScale;
+    return this.#engine.settings.timeScale;
   }
   set timeScale(timeScale: number) {
     this.#engine.change({ timeScale });
@@ -67,7 +65,8 @@ export class GameLoop implements Disposable {
    * default: 250 ms, so that a stall does not replay as a burst, or two frame periods if longer.
    */
   get maxDelta(): GameTime {
-    return saturatedTimeOf(this.#runner.settings.maxDeltaTicks(this.#runner.refreshNs));
+    const { settings, realTime } = this.#engine;
+    return saturatedTimeOf(settings.maxDeltaTicks(realTime.refreshMeter.periodNs));
   }
   set maxDelta(maxDelta: GameTime | null) {
     this.#engine.change({ maxDelta });
@@ -75,7 +74,7 @@ export class GameLoop implements Disposable {
 
   /** The most steps in a frame, from 1 to 10,000,000, or `Infinity`. The rest are dropped. */
   get maxSteps(): number {
-    return this.#runner.settings.maxSteps;
+    return this.#engine.settings.maxSteps;
   }
   set maxSteps(maxSteps: number) {
     this.#engine.change({ maxSteps });
@@ -86,7 +85,7 @@ export class GameLoop implements Disposable {
    * refresh, or the fixed rate without a screen. `Infinity` is unlimited, and needs a real source.
    */
   get targetFps(): number | Rate | null {
-    return this.#runner.settings.targetFps;
+    return this.#engine.settings.targetFps;
   }
   set targetFps(targetFps: number | Rate | null) {
     this.#engine.change({ targetFps });
@@ -94,7 +93,7 @@ export class GameLoop implements Disposable {
 
   /** On a screen, 1 to 4 takes every nth refresh and overrides `targetFps`; 0 does not. */
   get vsyncCount(): number {
-    return this.#runner.settings.vsyncCount;
+    return this.#engine.settings.vsyncCount;
   }
   set vsyncCount(vsyncCount: number) {
     this.#engine.change({ vsyncCount });
@@ -102,7 +101,7 @@ export class GameLoop implements Disposable {
 
   /** Unless null, each frame lasts one beat of this period, whatever the clock says. */
   get captureStep(): Period | null {
-    return this.#runner.settings.captureStep;
+    return this.#engine.settings.captureStep;
   }
   set captureStep(captureStep: Period | null) {
     this.#engine.change({ captureStep });
@@ -110,7 +109,7 @@ export class GameLoop implements Disposable {
 
   /** How deltas are evened out. What one kind still owes is paid by the next. */
   get smoothing(): Smoothing {
-    return this.#runner.settings.smoothing;
+    return this.#engine.settings.smoothing;
   }
   set smoothing(smoothing: Smoothing) {
     this.#engine.change({ smoothing });
@@ -118,7 +117,7 @@ export class GameLoop implements Disposable {
 
   /** What a wait for a frame may spend to be on time. A screen makes no use of it. */
   get precision(): Precision {
-    return this.#runner.settings.precision;
+    return this.#engine.settings.precision;
   }
   set precision(precision: Precision) {
     this.#engine.change({ precision });
@@ -126,7 +125,7 @@ export class GameLoop implements Disposable {
 
   /** What frames wait for; null for the clock. A new screen is measured afresh. */
   get screen(): FrameScreen | null {
-    return this.#runner.settings.screen;
+    return this.#engine.settings.screen;
   }
   set screen(screen: FrameScreen | null) {
     this.#engine.change({ screen });
@@ -134,7 +133,7 @@ export class GameLoop implements Disposable {
 
   /** Unless null, game time is read from this clock. Writing it counts as the clock moving. */
   get follow(): Follow | null {
-    return this.#runner.settings.follow;
+    return this.#engine.settings.follow;
   }
   set follow(follow: Follow | null) {
     this.#engine.change({ follow });
@@ -147,67 +146,67 @@ export class GameLoop implements Disposable {
 
   /** True from `pause()` until `resume()`. */
   get paused(): boolean {
-    return this.#runner.settings.paused;
+    return this.#engine.settings.paused;
   }
 
   /** The sum of the real deltas. It leaves out the time that the loop was stopped. */
   get realTime(): GameTime {
-    return timeOf(this.#runner.timeline.realTicks);
+    return timeOf(this.#engine.timeline.realTicks);
   }
 
   /** The sum of the unscaled deltas. It goes on during a pause. */
   get unscaledTime(): GameTime {
-    return timeOf(this.#runner.timeline.unscaledTicks);
+    return timeOf(this.#engine.timeline.unscaledTicks);
   }
 
   /** The sum of the scaled deltas, less the steps that were dropped. */
   get gameTime(): GameTime {
-    return timeOf(this.#runner.timeline.gameTicks);
+    return timeOf(this.#engine.timeline.gameTicks);
   }
 
   /** The game time at the end of the latest step. */
   get fixedTime(): GameTime {
-    return timeOf(this.#runner.timeline.steps.ticks);
+    return timeOf(this.#engine.timeline.steps.ticks);
   }
 
   /** The index of the latest step; 0 before the first. */
   get stepIndex(): number {
-    return this.#runner.timeline.stepIndex;
+    return this.#engine.timeline.stepIndex;
   }
 
   /** The index of the latest frame; 0 before the first. */
   get frameIndex(): number {
-    return this.#runner.timeline.frameIndex;
+    return this.#engine.timeline.frameIndex;
   }
 
   /** The real time that `maxDelta` has cut off, outside pauses. */
   get droppedTime(): GameTime {
-    return timeOf(this.#runner.timeline.droppedTicks);
+    return timeOf(this.#engine.timeline.droppedTicks);
   }
 
   /** The steps that fell due and did not run, because of `maxSteps`, a seek, a stop or an error. */
   get droppedSteps(): number {
-    return this.#runner.timeline.droppedSteps;
+    return this.#engine.timeline.droppedSteps;
   }
 
   /** Game time as a clock. A callback on it runs before the same step at any frame rate. */
   get gameClock(): Clock {
-    return this.#runner.gameClock.view;
+    return this.#engine.gameClock.view;
   }
 
   /** Unscaled time as a clock, for menus. Its callbacks run after the steps, before `update`. */
   get unscaledClock(): Clock {
-    return this.#runner.unscaledClock.view;
+    return this.#engine.unscaledClock.view;
   }
 
   /** Steps per real second, over the last full second; 0 before one has passed, and after a stop. */
   get fixedFps(): number {
-    return this.#runner.stepRate.perSecond;
+    return this.#engine.meter.stepRate.perSecond;
   }
 
   /** The screen's rate in Hz as measured; null without a screen, and for its first 16 refreshes. */
   get refreshRate(): number | null {
-    const periodNs = this.#runner.refreshNs;
+    const periodNs = this.#engine.realTime.refreshMeter.periodNs;
     return this.screen === null || periodNs === 0 ? null : 1e9 / periodNs;
   }
 
@@ -245,7 +244,7 @@ export class GameLoop implements Disposable {
       if (delta !== undefined) deltaTicks = ticksWithin(delta, 'delta', 0n);
     }
     this.#checkBetweenFrames('frame');
-    return this.#engine.runHostedFrame(atTicks, deltaTicks);
+    return this.#engine.frame(atTicks, deltaTicks);
   }
 
   /**
@@ -255,7 +254,7 @@ export class GameLoop implements Disposable {
   step(count: number = 1): void {
     checkInteger(count, 'count', 0, MOST_STEPS);
     this.#checkBetweenFrames('step');
-    this.#engine.runSteps(count);
+    this.#engine.step(count);
   }
 
   /**
@@ -265,13 +264,12 @@ export class GameLoop implements Disposable {
   seek(stepIndex: number): void {
     checkInteger(stepIndex, 'stepIndex', 0, Number.MAX_SAFE_INTEGER);
     this.#checkBetweenFrames('seek');
-    this.#runner.seek(stepIndex);
-    this.#engine.plan();
+    this.#engine.seek(stepIndex);
   }
 
   /** The times, counts and remainders, as JSON. It holds no settings, waits or statistics. */
   snapshot(): LoopSnapshot {
-    return writeSnapshot(this.#runner.state);
+    return writeSnapshot(this.#engine.timeline, this.#engine.gameClock.ticks);
   }
 
   /**
@@ -280,8 +278,7 @@ export class GameLoop implements Disposable {
    */
   restore(state: LoopSnapshot): void {
     this.#checkBetweenFrames('restore');
-    this.#runner.state = readSnapshot(state);
-    this.#engine.plan();
+    this.#engine.restore(readSnapshot(state));
   }
 
   /** The same as `stop()`. */
@@ -290,7 +287,7 @@ export class GameLoop implements Disposable {
   }
 
   #checkBetweenFrames(method: string): void {
-    if (!this.#runner.busy) return;
+    if (this.#engine.betweenFrames) return;
     throw new Error(`${method}() must be called between frames: put it off with queueMicrotask()`);
   }
 }

@@ -1,3 +1,4 @@
+import { checkFunction } from '../check/arguments.ts';
 import type { Clock, Precision } from '../clock/clock.ts';
 import type { GameTime } from '../time/game-time.ts';
 import type { Period, Rate } from '../time/rate.ts';
@@ -66,4 +67,36 @@ export interface FrameOptions {
   readonly at?: GameTime | undefined;
   /** Replaces the real delta, also in a first frame. It is clamped, smoothed and scaled as usual. */
   readonly delta?: GameTime | undefined;
+}
+
+export type Callback = (argument: unknown) => unknown;
+type CallbackName =
+  | 'onSeek'
+  | 'onOverrun'
+  | 'beginFrame'
+  | 'fixedUpdate'
+  | 'update'
+  | 'render'
+  | 'onFrameEnd'
+  | 'onError';
+export type Callbacks = Readonly<Record<CallbackName, Callback | undefined>>;
+
+/** The callbacks among a loop's options, checked. */
+export function callbacksOf(options: GameLoopOptions): Callbacks {
+  const { onSeek, onOverrun, beginFrame, fixedUpdate, update, render, onFrameEnd, onError } =
+    options;
+  const callbacks = {
+    onSeek,
+    onOverrun,
+    beginFrame,
+    fixedUpdate,
+    update,
+    render,
+    onFrameEnd,
+    onError,
+  };
+  for (const [name, callback] of Object.entries(callbacks)) {
+    if (callback !== undefined) checkFunction(callback, name);
+  }
+  return callbacks as Callbacks;
 }

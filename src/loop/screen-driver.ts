@@ -1,10 +1,10 @@
 import { BeatCursor } from '../clock/beat-cursor.ts';
-import { type ClockFeatures, featuresOf } from '../clock/features.ts';
 import type { Cadence } from '../time/cadence.ts';
 import { ms } from '../time/game-time.ts';
 import { toNumber } from '../time/to-number.ts';
-import type { Driver, Engine } from './engine.ts';
+import type { Driver, DriverHooks } from './driver.ts';
 import { callable, type FrameScreen } from './screen.ts';
+import type { Settings } from './settings.ts';
 
 /**
  * A beat within this share of a refresh of the midpoint between two goes the way the last one
@@ -16,8 +16,8 @@ const TIE = 0.05;
 export class ScreenDriver implements Driver {
   readonly screen: FrameScreen;
   readonly #host: FrameScreen;
-  readonly #engine: Engine;
-  readonly #features: ClockFeatures;
+  readonly #hooks: DriverHooks;
+  #settings!: Settings;
   #pending: boolean = false;
   #requesting: boolean = false;
   #handle: unknown;
@@ -32,14 +32,14 @@ export class ScreenDriver implements Driver {
   #workNs: number = 0;
   #wasLate: boolean = false;
 
-  constructor(engine: Engine, screen: FrameScreen) {
+  constructor(hooks: DriverHooks, screen: FrameScreen) {
     this.screen = screen;
     this.#host = callable(screen);
-    this.#engine = engine;
-    this.#features = featuresOf(engine.runner.clock);
+    this.#hooks = hooks;
   }
 
-  plan(): void {
+  plan(settings: Settings): void {
+    this.#settings = settings;
     if (this.#pending) return;
     this.#requesting = true;
     this.#handle = this.#host.request(this.#onRefresh);
@@ -56,7 +56,7 @@ export class ScreenDriver implements Driver {
   /** From the refresh's timestamp, unless that is so far off that it must have another zero. */
   lateNs(startTicks: bigint): number {
     const lateNs = toNumber(startTicks - this.#refreshTicks);
-    const sinceFrameNs = toNumber(startTicks - this.#engine.runner.frameTicks);
+    const sinceFrameNs = toNumber(startTicks - this.#hooks.realTime.frameTicks);
     return this.#stamped && Math.abs(lateNs) <= sinceFrameNs ? Math.max(lateNs, 0) : Number.NaN;
   }
 
@@ -66,42 +66,41 @@ export class ScreenDriver implements Driver {
     }
     if (!this.#pending) return;
     this.#pending = false;
-    const engine = this.#engine;
+    const { context, onDue, onError, realTime } = this.#hooks;
     try {
       if (!this.#hear(Number.isFinite(timestampMs) ? (timestampMs as number) : Number.NaN)) {
         this.#workNs = 0;
-        this.plan();
+        this.plan(this.#settings);
         return;
       }
     } catch (error) {
-      engine.fail(error);
+      context.run(() => onError(error));
       return;
     }
     this.#frameTicks = this.#refreshTicks;
-    engine.runScheduledFrame(this, this.#stamped ? this.#refreshTicks : undefined);
-    if (this.#pending) this.#workNs = engine.runner.sinceFrameNs();
+    context.run(() => onDue(this.#stamped ? this.#refreshTicks : undefined));
+    if (this.#pending) this.#workNs = realTime.sinceFrameNs();
   };
 
   /** Returns whether this refresh gets a frame. */
   #hear(timestampMs: number): boolean {
-    const { runner } = this.#engine;
-    const { meter, settings } = runner;
-    const stamped = !Number.isNaN(timestampMs) && this.#features.onPageTime === true;
-    const ticks = stamped ? ms(timestampMs).ticks : runner.readClock();
+    const { realTime } = this.#hooks;
+    const { refreshMeter: meter, features } = realTime;
+    const settings = this.#settings;
+    const stamped = !Number.isNaN(timestampMs) && features.onPageTime === true;
+    const ticks = stamped ? ms(timestampMs).ticks : realTime.readClock();
     const first = stamped !== this.#stamped;
     if (first) {
       // Timestamps and the clock may have drifted apart, so only a span is carried across.
       this.#refreshTicks = stamped
-        ? ticks - (runner.readClock() - runner.frameTicks)
-        : runner.frameTicks;
+        ? ticks - (realTime.readClock() - realTime.frameTicks)
+        : realTime.frameTicks;
       this.#frameTicks = this.#refreshTicks;
       this.#beats = undefined;
     }
     const intervalNs = toNumber(ticks - this.#refreshTicks);
     // A clock may be coarser than the timestamps. One that is moved by hand may have another pace.
-    const stampedNs = this.#features.watchSetBack
-      ? Number.NaN
-      : (timestampMs - this.#timestampMs) * 1e6;
+    const stampedNs = features.watchSetBack ? Number.NaN : (timestampMs - this.#timestampMs) * 1e6;
     if (!first) meter.add(stampedNs > 0 ? Math.round(stampedNs) : intervalNs, this.#workNs);
     this.#stamped = stamped;
     this.#refreshTicks = ticks;
@@ -109,12 +108,12 @@ export class ScreenDriver implements Driver {
 
     const refreshNs = meter.periodNs || Math.max(intervalNs, 1);
     // Counted by time, since a slow frame hides the refreshes that it spans.
-    this.#engine.refreshesSinceFrame += Math.max(Math.round(intervalNs / refreshNs), 1);
+    realTime.refreshesSinceFrame += Math.max(Math.round(intervalNs / refreshNs), 1);
     if (meter.asksForIdleRefresh(settings.vsyncCount > 1)) return false;
     if (settings.pace !== undefined)
       return this.#isNearestToBeat(settings.pace, refreshNs, intervalNs < 0);
     this.#beats = undefined;
-    return this.#engine.refreshesSinceFrame >= settings.vsyncCount;
+    return realTime.refreshesSinceFrame >= settings.vsyncCount;
   }
 
   #isNearestToBeat(pace: Cadence, refreshNs: number, wentBack: boolean): boolean {

@@ -71,7 +71,6 @@ export function settingsOf(options: GameLoopOptions, clock: Clock): Settings {
  * began with, and a refused value changes nothing.
  */
 export class Settings {
-  // What a steady frame reads comes first, to share cache lines.
   readonly screen: FrameScreen | null;
   readonly vsyncCount: number;
   readonly smoothing: Smoothing;
@@ -86,8 +85,8 @@ export class Settings {
   readonly scale: number;
   /** `maxSteps`, unless that is `Infinity`. */
   readonly stepLimit: bigint | undefined;
-  /** Whether a frame of up to a second needs only scaling, and cannot hold too many steps. */
-  readonly steady: boolean;
+  /** The least game time that holds more steps than a frame may run. */
+  readonly tooManyStepsTicks: bigint;
   readonly fixedStep: Period;
   readonly step: Cadence;
   readonly timeScale: number;
@@ -99,7 +98,8 @@ export class Settings {
   readonly capture: Cadence | undefined;
   readonly follow: Follow | null;
 
-  constructor(options: SettingOptions, clock: Clock) {
+  /** `old` are the settings that these replace. */
+  constructor(options: SettingOptions, clock: Clock, old?: Settings) {
     const { targetFps = null, captureStep = null, follow = null, paused = false } = options;
     const { fixedStep, maxSteps } = options;
     const screen = checkScreen(options.screen);
@@ -122,7 +122,8 @@ export class Settings {
     this.precision = checkChoice(options.precision, 'precision', PRECISIONS);
     this.screen = screen;
     this.paused = paused;
-    this.followed = follow === null ? undefined : new FollowedTime(follow);
+    if (follow === null) this.followed = undefined;
+    else this.followed = follow === old?.follow ? old.followed : new FollowedTime(follow);
     this.follow = this.followed?.options ?? null;
     if (follow !== null) this.#checkForFollowing();
 
@@ -134,12 +135,12 @@ export class Settings {
     this.stepLimit = maxSteps === Infinity ? undefined : BigInt(this.maxSteps);
     const unsmoothed = this.smoothing === 'none';
     this.timedBySteps = atFixedRate && this.scale === 1 && captureStep === null && unsmoothed;
-    this.steady = unsmoothed && follow === null && this.scale / this.step.seconds < MOST_STEPS;
+    this.tooManyStepsTicks = this.step.timeOf(BigInt(MOST_STEPS + 1));
     this.#maxDeltaTicks = this.maxDelta?.ticks ?? defaultMaxDelta(this.twoFramesTicks(0));
   }
 
   with(change: SettingOptions, clock: Clock): Settings {
-    const next = new Settings({ ...this, ...change }, clock);
+    const next = new Settings({ ...this, ...change }, clock, this);
     if (this.follow !== null && next.follow !== null && !isSameCadence(this.step, next.step)) {
       throw outOfRange('fixedStep', `${this.fixedStep} ${WHILE_FOLLOWING}`, next.fixedStep);
     }
@@ -161,7 +162,8 @@ export class Settings {
   #checkForFollowing(): void {
     const { timeScale, smoothing, captureStep } = this;
     if (timeScale !== 1) {
-      throw outOfRange('timeScale', `1 ${WHILE_FOLLOWING}: use follow.scale`, timeScale);
+      const advice = 'call pause(), or follow a ScaledClock and call its setScale()';
+      throw outOfRange('timeScale', `1 ${WHILE_FOLLOWING}: ${advice}`, timeScale);
     }
     if (smoothing !== 'none') throw outOfRange('smoothing', `'none' ${WHILE_FOLLOWING}`, smoothing);
     if (captureStep !== null) {

@@ -46,12 +46,12 @@ export interface LoopSnapshot {
   readonly gameClockTime?: string;
 }
 
-export interface LoopState {
+export interface SavedLoop {
   readonly timeline: Timeline;
   readonly gameClockTicks: bigint;
 }
 
-export function writeSnapshot({ timeline, gameClockTicks }: LoopState): LoopSnapshot {
+export function writeSnapshot(timeline: Timeline, gameClockTicks: bigint): LoopSnapshot {
   const { steps, capture, smoother, gameTicks } = timeline;
   return {
     version: 1,
@@ -73,17 +73,15 @@ export function writeSnapshot({ timeline, gameClockTicks }: LoopState): LoopSnap
 }
 
 /** Builds a new timeline, so that a snapshot that is refused halfway has changed nothing. */
-export function readSnapshot(state: LoopSnapshot): LoopState {
+export function readSnapshot(state: LoopSnapshot): SavedLoop {
   checkVersion(state);
   const gameTicks = readTicks(state.gameTime, 'gameTime');
   const fixedTicks = readTicks(state.fixedTime, 'fixedTime', 0n, gameTicks);
   const realTicks = readTicks(state.realTime, 'realTime');
   const unscaledTicks = readTicks(state.unscaledTime, 'unscaledTime');
-  const timeline = new Timeline(
-    readPhase(state.stepPhase, 'stepPhase', fixedTicks),
-    realTicks,
-    unscaledTicks,
-  );
+  const timeline = new Timeline(readPhase(state.stepPhase, 'stepPhase', fixedTicks));
+  timeline.realTicks = realTicks;
+  timeline.unscaledTicks = unscaledTicks;
   timeline.gameTicks = gameTicks;
   timeline.droppedTicks = readTicks(state.droppedTime, 'droppedTime', 0n, realTicks);
   timeline.droppedSteps = readCount(state.droppedSteps, 'droppedSteps', Number.MAX_VALUE);

@@ -6,14 +6,12 @@ import type { Cadence } from '../time/cadence.ts';
 import { UNCHECKED, UncheckedTime } from '../time/game-time.ts';
 import { toNumber } from '../time/to-number.ts';
 import type { Frame, Seek, Step } from './frame.ts';
+import type { RefreshMeter } from './refresh-meter.ts';
 import { MOST_STEPS, type Settings } from './settings.ts';
 import { Smoother } from './smoother.ts';
 
 /** 285 years: inside `GameTime` with room for rounding, and fewer than 2^53 of the shortest step. */
 const LAST_TICKS = 9_000_000_000_000_000_000n;
-const LAST_NS = 9e18;
-/** At any scale a second fits in the room above `LAST_TICKS`, and V8 stores it without allocating. */
-const MOST_STEADY_NS = 1e9;
 /** The largest number below 1, which the last ticks of a step of months would round past. */
 const HIGHEST_ALPHA = 0.999_999_999_999_999_9;
 
@@ -22,44 +20,28 @@ const HIGHEST_ALPHA = 0.999_999_999_999_999_9;
  * `passRealTime`, and `passGameTime` or `follow`, and then `takeStep` while `stepDue`.
  */
 export class Timeline {
-  // What a steady frame touches comes first, to share cache lines.
+  realTicks: bigint = 0n;
+  unscaledTicks: bigint = 0n;
   gameTicks: bigint = 0n;
+  droppedTicks: bigint = 0n;
   frameIndex: number = 0;
   stepIndex: number = 0;
   droppedSteps: number = 0;
   /** At the latest step, so its `ticks` are the fixed time. */
   steps: BeatCursor;
+  /** In unscaled time; undefined outside capture mode. */
+  capture: BeatCursor | undefined;
+  scaler: Scaler = new Scaler();
+  smoother: Smoother = new Smoother();
   /** What this frame has dropped: real time, and the game time of steps. */
   overrunTicks: bigint = 0n;
   /** The game time and the step that this frame counts from. */
   #startTicks: bigint = 0n;
   #startStepIndex: number = 0;
   #unscaledDelta: bigint = 0n;
-  /** The settings of the latest frame, if frames under them may pass steadily. */
-  #steadyUnder: Settings | undefined;
-  /** What steady frames have yet to add to real and unscaled time. Each sum would be allocated. */
-  #steadyRealNs: number = 0;
-  #steadyUnscaledNs: number = 0;
-  /** In unscaled time; undefined outside capture mode. */
-  capture: BeatCursor | undefined;
-  #realTicks: bigint;
-  #unscaledTicks: bigint;
-  droppedTicks: bigint = 0n;
-  scaler: Scaler = new Scaler();
-  smoother: Smoother = new Smoother();
 
-  constructor(steps: BeatCursor, realTicks: bigint = 0n, unscaledTicks: bigint = 0n) {
+  constructor(steps: BeatCursor) {
     this.steps = steps;
-    this.#realTicks = realTicks;
-    this.#unscaledTicks = unscaledTicks;
-  }
-
-  get realTicks(): bigint {
-    return this.#realTicks + BigInt(this.#steadyRealNs);
-  }
-
-  get unscaledTicks(): bigint {
-    return this.#unscaledTicks + BigInt(this.#steadyUnscaledNs);
   }
 
   get stepDue(): boolean {
@@ -80,40 +62,25 @@ export class Timeline {
     return this.#stepsOf(step).nextTicks;
   }
 
-  /**
-   * Does what `checkFrame` and `passRealTime` do, for a short frame under the settings of the last
-   * one: it needs no check, clamp or smoothing. Returns false if this frame is not of that kind.
-   */
-  passSteadily(real: bigint, maxDelta: bigint, settings: Settings): boolean {
-    if (settings !== this.#steadyUnder || real > maxDelta) return false;
-    const { capture } = this;
-    const unscaled = capture === undefined ? real : capture.nextTicks - capture.ticks;
-    const realNs = this.#steadyRealNs + toNumber(real);
-    const unscaledNs = capture ? this.#steadyUnscaledNs + toNumber(unscaled) : realNs;
-    if (realNs > MOST_STEADY_NS || unscaledNs > MOST_STEADY_NS) return false;
-    this.#open();
-    capture?.advance();
-    this.#steadyRealNs = realNs | 0;
-    this.#steadyUnscaledNs = unscaledNs | 0;
-    this.#unscaledDelta = unscaled;
-    return true;
-  }
-
   /** Refuses a frame that would overflow, or hang if each step costs a call. Changes nothing. */
   checkFrame(real: bigint, maxDelta: bigint, settings: Settings, callsEachStep: boolean): void {
-    const { capture, step, followed } = settings;
-    // An upper bound on the unscaled delta, since smoothing may pay out all it owes.
-    const reach = capture
-      ? capture.wholeTicks
-      : lesser(real, maxDelta) + greater(this.smoother.owedTicks, 0n);
-    const beyond = this.#realTicks + real > LAST_TICKS || this.#unscaledTicks + reach > LAST_TICKS;
-    const gameNs = followed ? 0 : toNumber(this.gameTicks) + toNumber(reach) * settings.scale;
-    if (beyond || gameNs > LAST_NS) {
+    const { capture, scale } = settings;
+    const { owedTicks } = this.smoother;
+    // Upper bounds on the deltas. Smoothing may pay out all that it owes.
+    let unscaled = real < maxDelta ? real : maxDelta;
+    if (capture !== undefined) unscaled = capture.wholeTicks;
+    else if (owedTicks > 0n) unscaled += owedTicks;
+    const scaled = scale === 1 ? unscaled : BigInt(Math.ceil(Number(unscaled) * scale));
+    const gameTicks = settings.followed === undefined ? this.gameTicks + scaled : 0n;
+    if (
+      this.realTicks + real > LAST_TICKS ||
+      this.unscaledTicks + unscaled > LAST_TICKS ||
+      gameTicks > LAST_TICKS
+    ) {
       throw pastTheEnd('the frame', 'lower its delta or timeScale');
     }
-    const mostNs = (MOST_STEPS + 1) * step.seconds * 1e9;
-    if (gameNs < mostNs || !callsEachStep || settings.stepLimit !== undefined) return;
-    if (gameNs - toNumber(this.steps.ticks) >= mostNs) throw tooManySteps();
+    if (!callsEachStep || settings.stepLimit !== undefined) return;
+    if (gameTicks - this.steps.ticks >= settings.tooManyStepsTicks) throw tooManySteps();
   }
 
   /** Opens a frame, and moves real and unscaled time. `real` is undefined in a first frame. */
@@ -121,28 +88,30 @@ export class Timeline {
     real: bigint | undefined,
     maxDelta: bigint,
     settings: Settings,
-    refreshNs: number,
+    screen: RefreshMeter,
   ): void {
-    this.#open();
-    this.#steadyUnder = undefined;
-    if (this.#steadyRealNs + this.#steadyUnscaledNs > 0) {
-      this.#realTicks = this.realTicks;
-      this.#unscaledTicks = this.unscaledTicks;
-      this.#steadyRealNs = 0;
-      this.#steadyUnscaledNs = 0;
+    const { step, capture, smoothing } = settings;
+    this.frameIndex++;
+    this.overrunTicks = 0n;
+    this.#startTicks = this.gameTicks;
+    this.#startStepIndex = this.stepIndex;
+    this.#unscaledDelta = 0n;
+    this.steps = this.#stepsOf(step);
+    this.capture = capture && this.#captureOf(capture);
+    if (real === undefined) return;
+    if (this.capture !== undefined) {
+      this.#unscaledDelta = this.capture.nextTicks - this.capture.ticks;
+      this.capture.advance();
+    } else {
+      if (real > maxDelta && !settings.paused) {
+        this.overrunTicks = real - maxDelta;
+        this.droppedTicks += this.overrunTicks;
+      }
+      const clamped = real < maxDelta ? real : maxDelta;
+      this.#unscaledDelta = this.smoother.apply(clamped, smoothing, screen.evenPeriodNs);
     }
-    this.steps = this.#stepsOf(settings.step);
-    this.capture = settings.capture && this.#captureOf(settings.capture);
-    if (real === undefined) {
-      this.#unscaledDelta = 0n;
-      return;
-    }
-    this.#realTicks += real;
-    this.#unscaledDelta = this.capture
-      ? nextBeatOf(this.capture)
-      : this.smoother.apply(this.#clamp(real, maxDelta, settings), settings.smoothing, refreshNs);
-    this.#unscaledTicks += this.#unscaledDelta;
-    if (settings.steady && this.smoother.owedTicks === 0n) this.#steadyUnder = settings;
+    this.realTicks += real;
+    this.unscaledTicks += this.#unscaledDelta;
   }
 
   /** Adds the scaled delta. Dropping steps never takes game time back behind `shownTicks`. */
@@ -184,7 +153,6 @@ export class Timeline {
     steps.skip(BigInt(stepIndex));
     if (steps.ticks > LAST_TICKS) throw outOfRange('stepIndex', 'within 285 years', stepIndex);
     this.steps = steps;
-    this.#steadyUnder = undefined;
     this.stepIndex = stepIndex;
     this.gameTicks = steps.ticks;
     this.scaler = new Scaler();
@@ -247,22 +215,6 @@ export class Timeline {
     };
   }
 
-  #open(): void {
-    this.frameIndex++;
-    this.overrunTicks = 0n;
-    this.#startTicks = this.gameTicks;
-    this.#startStepIndex = this.stepIndex;
-  }
-
-  #clamp(real: bigint, maxDelta: bigint, settings: Settings): bigint {
-    if (real <= maxDelta) return real;
-    if (!settings.paused) {
-      this.overrunTicks = real - maxDelta;
-      this.droppedTicks += this.overrunTicks;
-    }
-    return maxDelta;
-  }
-
   #dropStepsBeyond(kept: bigint, shownTicks: bigint): void {
     const { steps } = this;
     const due = steps.countUntil(this.gameTicks);
@@ -295,13 +247,6 @@ export class Timeline {
     if (fromZero.ticks === this.unscaledTicks) return fromZero;
     return new BeatCursor(cadence, this.unscaledTicks);
   }
-}
-
-/** Moves on by one beat, and returns its length. */
-function nextBeatOf(beats: BeatCursor): bigint {
-  const length = beats.nextTicks - beats.ticks;
-  beats.advance();
-  return length;
 }
 
 export function checkFollowedTicks(ticks: bigint): bigint {

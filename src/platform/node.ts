@@ -17,7 +17,7 @@ import { nextTurn } from '../host/next-turn.ts';
 import { unfaked } from '../host/real-timers.ts';
 import type { GameTime } from '../time/game-time.ts';
 import { nativeAlarm, runsOnLibuv, timeoutAlarm } from '../wake/alarms.ts';
-import { createSystemClock } from '../wake/scheduler.ts';
+import { createSystemClock } from '../wake/system-clock.ts';
 import { startNodeBackend } from './load-addon.ts';
 
 // Taken at import, so that a test runner's fake timers do not swallow errors.
@@ -25,8 +25,8 @@ const nextTick = unfaked(process, 'nextTick') ?? nextTurn;
 
 /** Carries `AsyncLocalStorage` from a wait to its callback. */
 class NodeContext extends AsyncResource implements CallContext {
-  run(callback: () => void, receiver?: object): void {
-    this.runInAsyncScope(callback, receiver);
+  run(callback: () => void): void {
+    this.runInAsyncScope(callback);
   }
 
   /** Asked by tools that look for open handles, such as Jest. Only the alarm is one. */
@@ -60,6 +60,7 @@ const host: Host = {
   block: blockerFor(addon),
   shortestNapMs: addon && addon.shortestNapNs / 1e6,
   spin: addon && ((delayMs: number): void => addon.spin(delayMs * 1e6)),
+  threadCpuMs: addon?.threadCpuNs && ((): number => addon.threadCpuNs() / 1e6),
   captureContext: captureNodeContext,
   reportError,
   perfHooks: { PerformanceObserver, performance } as unknown as typeof globalThis,

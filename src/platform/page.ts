@@ -15,7 +15,7 @@ import { performanceNow } from '../host/real-timers.ts';
 import { millisecondReader } from '../sources/readers.ts';
 import type { GameTime } from '../time/game-time.ts';
 import { timeoutAlarm } from '../wake/alarms.ts';
-import { createSystemClock } from '../wake/scheduler.ts';
+import { createSystemClock } from '../wake/system-clock.ts';
 import {
   BRIDGE_KEY,
   BRIDGE_VERSION,
@@ -45,9 +45,7 @@ export const now: () => GameTime = /* @__PURE__ */ member(reader, 'now');
 /** The default clock in milliseconds: a drop-in for `performance.now()`. */
 export const nowMs: () => number = /* @__PURE__ */ member(reader, 'nowMs');
 
-const pageContext: CallContext = {
-  run: (callback: () => void, receiver?: object): void => callback.call(receiver),
-};
+const pageContext: CallContext = { run: (callback: () => void): void => callback() };
 const host: Host = {
   os: 'browser',
   arch: '',

@@ -1,6 +1,6 @@
 // The overlay bundles this file, so it takes the loop, the clock and the host only as arguments.
 
-import type { FrameReport } from '../loop/frame-runner.ts';
+import type { FrameReport } from '../loop/frame-meter.ts';
 import type { LoopInternals } from '../loop/game-loop.ts';
 import { History } from '../stats/history.ts';
 import type { Tally } from '../stats/span-recorder.ts';

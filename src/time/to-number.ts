@@ -15,20 +15,3 @@ export function toBigInt(whole: number): bigint {
   halves[HIGH] = Math.floor(whole / 0x1_0000_0000);
   return cell[0] as bigint;
 }
-
-/** The upper 32 bits of ticks that fit in 64. Unlike a bigint, two halves need no object. */
-export function highHalf(ticks: bigint): number {
-  cell[0] = ticks;
-  return halves[HIGH] as number;
-}
-
-export function lowHalf(ticks: bigint): number {
-  cell[0] = ticks;
-  return halves[LOW] as number;
-}
-
-export function joinHalves(high: number, low: number): bigint {
-  halves[HIGH] = high;
-  halves[LOW] = low;
-  return cell[0] as bigint;
-}

@@ -1,7 +1,7 @@
 import { checkChoice } from '../check/arguments.ts';
-import { isSameCadence, SHORTEST_BEAT_TICKS } from '../clock/beat-cursor.ts';
+import { BeatCursor, SHORTEST_BEAT_TICKS } from '../clock/beat-cursor.ts';
 import type { Clock } from '../clock/clock.ts';
-import type { Cadence } from '../time/cadence.ts';
+import { wrap } from '../time/bigint-maths.ts';
 import {
   GameTime,
   MAX_TICKS,
@@ -11,7 +11,6 @@ import {
   UncheckedTime,
 } from '../time/game-time.ts';
 import { cadenceOf, type Period } from '../time/rate.ts';
-import { highHalf, joinHalves, lowHalf } from '../time/to-number.ts';
 import type { WaitOptions } from './sleep.ts';
 
 /**
@@ -46,102 +45,67 @@ const MOST_PAST_BEATS = 0x10_0000_0000_0000n;
 /** So that a night's suspend does not replay as millions of ticks. */
 const LONGEST_BURST = 1000;
 
-const EXACT_IN_FLOATS = 0x10_0000_0000_0000;
-
-/** A cadence, with the fraction of a tick in its period as plain numbers. */
-interface SharedPeriod {
-  readonly cadence: Cadence;
-  readonly part: number;
-  readonly beats: number;
-}
-
-const recentPeriods: SharedPeriod[] = [];
-const MOST_RECENT_PERIODS = 8;
-
-/** One object for each period in use, so that a crowd finds it in the processor's cache. */
-function sharePeriod(cadence: Cadence): SharedPeriod {
-  const known = recentPeriods.find((recent) => isSameCadence(recent.cadence, cadence));
-  if (known !== undefined) return known;
-  const period = { cadence, part: Number(cadence.part), beats: Number(cadence.beats) };
-  if (recentPeriods.push(period) > MOST_RECENT_PERIODS) recentPeriods.shift();
-  return period;
-}
-
-/**
- * Which beat comes next, and when. It neither waits nor calls back. A beat on time touches no bigint
- * of its own, since each is an object, and so a cache miss in a crowd.
- */
+/** Which beat comes next, and when. It neither waits nor calls back. */
 export class BeatSchedule {
-  readonly #missed: MissedPolicy;
-  readonly #period: SharedPeriod;
-  /** Where beats count from, and the number of the beat there. */
-  #originTicks: bigint;
-  #originIndex: number = 0;
-  /** The next beat falls after `MAX_VALUE`, so it never comes. */
+  /** The beat falls after `MAX_VALUE`, so it never comes. */
   exhausted: boolean = false;
-  /** The next beat, and the halves of its ticks. */
+  readonly #missed: MissedPolicy;
+  /** At the beat that is waited for or being run, whose number is `#index`. */
+  #beats: BeatCursor;
   #index: number = 0;
-  #high: number = 0;
-  #low: number = 0;
+  #latestTaken: number = 0;
 
   constructor(period: Period, clock: Clock, { missed = 'skip', start }: TickerOptions) {
-    this.#period = sharePeriod(cadenceOf(period, 'period', SHORTEST_BEAT_TICKS));
+    const cadence = cadenceOf(period, 'period', SHORTEST_BEAT_TICKS);
     this.#missed = checkChoice(missed, 'missed', POLICIES);
     const now = clock.now();
-    this.#originTicks = ticksOf(start === undefined ? now : start, 'start');
-    this.#setDue(this.#originTicks);
-    if (this.#period.cadence.countAt(now.ticks - this.#originTicks) > MOST_PAST_BEATS) {
+    this.#beats = new BeatCursor(cadence, ticksOf(start === undefined ? now : start, 'start'));
+    if (this.#beats.countUntil(now.ticks) > MOST_PAST_BEATS) {
       throw new RangeError(`start must be fewer than 2^52 beats ago; got ${start}`);
     }
   }
 
   /** Moves on to the next beat, and returns when it falls, saturated. */
   advance(): bigint {
-    const { cadence, part, beats } = this.#period;
-    const parts = (++this.#index - this.#originIndex) * part;
-    if (parts >= EXACT_IN_FLOATS) return this.#setDue(this.#ticksOfBeat());
-    const ticks = joinHalves(this.#high, this.#low) + cadence.wholeTicks;
-    const longer = Math.ceil(parts / beats) > Math.ceil((parts - part) / beats);
-    return this.#setDue(longer ? ticks + 1n : ticks);
+    const beats = this.#beats;
+    beats.advance();
+    this.#index++;
+    this.exhausted = beats.ticks > MAX_TICKS;
+    return this.exhausted ? MAX_TICKS : beats.ticks;
   }
 
-  /** The tick to run now that the beat is due. It runs cold, so it does little. */
-  take({ ticks }: GameTime): Tick {
-    const dueTicks = joinHalves(this.#high, this.#low);
-    const lateTicks = ticks - dueTicks;
-    if (lateTicks < 0n || lateTicks >= this.#period.cadence.wholeTicks) {
-      return this.#takeOffBeat(ticks);
-    }
-    const due = new UncheckedTime(dueTicks, UNCHECKED);
-    return { index: this.#index, due, late: new UncheckedTime(lateTicks, UNCHECKED), skipped: 0 };
-  }
-
-  #takeOffBeat(nowTicks: bigint): Tick {
-    const { cadence } = this.#period;
-    const dueCount = cadence.countAt(nowTicks - this.#originTicks);
-    const laterCount = Number(dueCount) - (this.#index - this.#originIndex);
-    const kept = this.#missed === 'skip' ? 1 : LONGEST_BURST;
-    const skipped = this.#missed === 'delay' ? 0 : Math.max(laterCount + 1 - kept, 0);
-    this.#index += skipped;
-    const due = new UncheckedTime(this.#setDue(this.#ticksOfBeat()), UNCHECKED);
-    if (this.#missed === 'delay' && laterCount > 0) {
-      this.#originTicks = this.#setDue(nowTicks);
-      this.#originIndex = this.#index;
-    }
+  /** The tick to run now that the beat is due. */
+  take(nowTicks: bigint): Tick {
+    // With 'delay' the next line starts a new cursor, and this one keeps the beat that was due.
+    const beats = this.#beats;
+    if (nowTicks >= beats.nextTicks) this.#missBeats(nowTicks);
+    const index = this.#index;
+    const skipped = index - this.#latestTaken - 1;
+    this.#latestTaken = index;
     // A wall clock can be set back between the wake-up and this reading.
-    const late = nowTicks > due.ticks ? saturatedTimeOf(nowTicks - due.ticks) : GameTime.ZERO;
-    return { index: this.#index, due, late, skipped };
+    const late = nowTicks > beats.ticks ? saturatedTimeOf(nowTicks - beats.ticks) : GameTime.ZERO;
+    return { index, due: new UncheckedTime(beats.ticks, UNCHECKED), late, skipped };
   }
 
-  #ticksOfBeat(): bigint {
-    return this.#originTicks + this.#period.cadence.timeOf(BigInt(this.#index - this.#originIndex));
+  /** The clock has a new zero. The next beat is the first on the same grid after `nowTicks`. */
+  restartAt(nowTicks: bigint): void {
+    const beats = this.#beats;
+    // The grid repeats after `cadence.ticks`, so this moves it back or on without changing it.
+    const gap = nowTicks - beats.ticks;
+    beats.shift(gap - wrap(gap, beats.cadence.ticks));
+    beats.passTo(nowTicks);
+    this.#index = this.#latestTaken;
   }
 
-  #setDue(ticks: bigint): bigint {
-    this.exhausted = ticks > MAX_TICKS;
-    if (this.exhausted) return MAX_TICKS;
-    this.#high = highHalf(ticks);
-    this.#low = lowHalf(ticks);
-    return ticks;
+  #missBeats(nowTicks: bigint): void {
+    const beats = this.#beats;
+    if (this.#missed === 'delay') {
+      this.#beats = new BeatCursor(beats.cadence, nowTicks);
+      return;
+    }
+    const kept = this.#missed === 'skip' ? 1 : LONGEST_BURST;
+    const skipped = Math.max(Number(beats.countUntil(nowTicks)) + 1 - kept, 0);
+    beats.skip(BigInt(skipped));
+    this.#index += skipped;
   }
 }

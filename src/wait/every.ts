@@ -1,7 +1,8 @@
 import { checkFunction, isThenable } from '../check/arguments.ts';
-import type { Clock } from '../clock/clock.ts';
-import type { RecurringWakeup } from '../clock/features.ts';
+import type { Clock, Precision } from '../clock/clock.ts';
 import { featuresOf, recurringWakeupOn } from '../clock/features.ts';
+import type { RecurringWakeup } from '../clock/wait.ts';
+import { MAX_TICKS } from '../time/game-time.ts';
 import type { Period } from '../time/rate.ts';
 import { watchAbort } from './abort.ts';
 import { BeatSchedule, type Tick, type TickerOptions } from './beat-schedule.ts';
@@ -31,33 +32,36 @@ export function every(
   return new CallbackTicker(period, callback, options);
 }
 
-/** One object with no closure of its own, so that a tick in a crowd misses the cache less often. */
-class CallbackTicker extends BeatSchedule implements Ticker {
+class CallbackTicker implements Ticker {
+  readonly #beats: BeatSchedule;
   readonly #callback: (tick: Tick) => unknown;
   readonly #clock: Clock;
+  readonly #precision: Precision;
   readonly #wakeup: RecurringWakeup;
-  readonly #unwatch: (() => void)[] | undefined;
-  #stopped: boolean = false;
+  readonly #unwatch: (() => void)[] = [];
+  #stopped: boolean;
+  /** The callback is running, or its promise is pending. */
   #calling: boolean = false;
   #done: Promise<void> | undefined;
   #resolveDone: (() => void) | undefined;
 
   constructor(period: Period, callback: (tick: Tick) => unknown, options: TickerOptions) {
     const { clock, signal, precision, ref } = checkWaitOptions(options);
-    super(period, clock, options);
+    this.#beats = new BeatSchedule(period, clock, options);
     checkFunction(callback, 'callback');
     this.#callback = callback;
     this.#clock = clock;
-    this.#wakeup = recurringWakeupOn(clock, this.#tick, precision, this);
+    this.#precision = precision;
+    this.#wakeup = recurringWakeupOn(clock, this.#tick.bind(this));
     if (!ref) this.unref();
     this.#stopped = signal?.aborted ?? false;
-    this.#scheduleNext();
-    const { closed } = featuresOf(clock);
-    if ((signal ?? closed) !== undefined && !this.#stopped) {
-      this.#unwatch = [signal, closed].flatMap((end) =>
-        end ? watchAbort(end, () => this.stop()) : [],
-      );
+    this.#waitForNextBeat();
+    if (this.#stopped) return;
+    const { closed, watchRestart } = featuresOf(clock);
+    for (const end of [signal, closed]) {
+      if (end) this.#unwatch.push(watchAbort(end, () => this.stop()));
     }
+    if (watchRestart) this.#unwatch.push(watchRestart(() => this.#onRestart()));
   }
 
   get done(): Promise<void> {
@@ -71,7 +75,7 @@ class CallbackTicker extends BeatSchedule implements Ticker {
   stop(): void {
     this.#stopped = true;
     this.#wakeup.cancel();
-    for (const unwatch of this.#unwatch ?? []) unwatch();
+    while (this.#unwatch.length > 0) this.#unwatch.pop()?.();
     if (!this.#calling) this.#resolveDone?.();
   }
 
@@ -88,29 +92,42 @@ class CallbackTicker extends BeatSchedule implements Ticker {
   }
 
   #tick(): void {
-    if (this.#calling || this.exhausted) return;
+    if (this.#calling || this.#beats.exhausted) return;
     const callback = this.#callback;
-    let pending = false;
+    let result: unknown;
     this.#calling = true;
     try {
-      const result = callback(this.take(this.#clock.now()));
-      if (isThenable(result)) {
-        // A rejection stays unhandled, as it does from an async callback of setInterval.
-        void Promise.resolve(result).finally(() => this.#scheduleNext());
-        pending = true;
-        if (!this.#stopped) this.#wakeup.suspend?.();
-      }
+      const { ticks } = this.#clock.now();
+      // Reading a clock that follows may call its `onSnap`, which may stop this ticker.
+      if (!this.#stopped) result = callback(this.#beats.take(ticks));
     } finally {
-      if (!pending) this.#scheduleNext();
+      if (isThenable(result)) this.#waitFor(result);
+      else this.#waitForNextBeat();
     }
   }
 
-  #scheduleNext(): void {
+  #waitFor(result: PromiseLike<unknown>): void {
+    // A rejection stays unhandled, as it does from an async callback of setInterval.
+    void Promise.resolve(result).finally(() => this.#waitForNextBeat());
+    // A wake-up that never comes keeps the process alive meanwhile.
+    if (!this.#stopped && featuresOf(this.#clock).real)
+      this.#wakeup.set(MAX_TICKS, this.#precision);
+  }
+
+  #waitForNextBeat(): void {
     this.#calling = false;
-    if (this.#stopped) {
-      this.#resolveDone?.();
-      return;
+    try {
+      if (this.#stopped) this.#resolveDone?.();
+      else this.#wakeup.set(this.#beats.advance(), this.#precision);
+    } catch (error) {
+      // No tick can come from a clock that refuses the wait.
+      this.stop();
+      throw error;
     }
-    this.#wakeup.set(this.advance());
+  }
+
+  #onRestart(): void {
+    this.#beats.restartAt(this.#clock.now().ticks);
+    if (!this.#calling) this.#waitForNextBeat();
   }
 }

@@ -16,30 +16,29 @@ export function sleepUntil(time: GameTime, options: WaitOptions = {}): Promise<v
   return waitFor(checkTime(time, 'time'), checkWaitOptions(options));
 }
 
-/** An abort of `cutShort` resolves it early. */
+/** `watchEnd` is given a function that resolves it early, and returns the way to stop watching. */
 export function waitFor(
   deadline: GameTime,
-  settings: WaitSettings,
-  cutShort?: AbortSignal,
+  { clock, signal, precision, ref }: WaitSettings,
+  watchEnd?: (end: () => void) => (() => void) | undefined,
 ): Promise<void> {
-  const { clock, signal, precision, ref } = settings;
   if (signal?.aborted) return Promise.reject(signal.reason);
   return new Promise((resolve, reject) => {
-    const wake = (): void => {
-      unwatch?.();
-      unwatchCut?.();
+    const end = (): void => {
+      wakeup.cancel();
+      unwatchAbort?.();
+      unwatchEnd?.();
       resolve();
     };
-    const wakeup = clock.wakeAt(deadline, wake, { precision });
+    const wakeup = clock.wakeAt(deadline, end, { precision });
     if (!ref) wakeup.unref();
-    const unwatch =
+    const unwatchEnd = watchEnd?.(end);
+    const unwatchAbort =
       signal &&
       watchAbort(signal, () => {
-        wakeup.cancel();
-        unwatchCut?.();
         reject(signal.reason);
+        end();
       });
-    const unwatchCut = cutShort && watchAbort(cutShort, wake);
   });
 }
 

@@ -1,6 +1,7 @@
 import { featuresOf } from '../clock/features.ts';
 import { timeOf } from '../time/game-time.ts';
 import type { Period } from '../time/rate.ts';
+import { watchAbort } from './abort.ts';
 import { BeatSchedule, type Tick, type TickerOptions } from './beat-schedule.ts';
 import { checkWaitOptions, type WaitSettings, waitFor } from './sleep.ts';
 
@@ -13,11 +14,28 @@ export function ticks(period: Period, options: TickerOptions = {}): AsyncIterabl
   return follow(new BeatSchedule(period, settings.clock, options), settings);
 }
 
-async function* follow(schedule: BeatSchedule, settings: WaitSettings): AsyncGenerator<Tick> {
-  const { closed } = featuresOf(settings.clock);
-  while (!closed?.aborted) {
-    await waitFor(timeOf(schedule.advance()), settings, closed);
-    if (schedule.exhausted || closed?.aborted) return;
-    yield schedule.take(settings.clock.now());
+async function* follow(beats: BeatSchedule, settings: WaitSettings): AsyncGenerator<Tick> {
+  const { clock } = settings;
+  const { closed, watchRestart } = featuresOf(clock);
+  let restarted = false;
+  let endWait: (() => void) | undefined;
+  const watchEnd = (end: () => void): (() => void) | undefined => {
+    endWait = end;
+    return closed && watchAbort(closed, end);
+  };
+  const unwatch = watchRestart?.(() => {
+    restarted = true;
+    beats.restartAt(clock.now().ticks);
+    endWait?.();
+  });
+  try {
+    while (!closed?.aborted) {
+      restarted = false;
+      await waitFor(timeOf(beats.advance()), settings, watchEnd);
+      if (beats.exhausted || closed?.aborted) return;
+      if (!restarted) yield beats.take(clock.now().ticks);
+    }
+  } finally {
+    unwatch?.();
   }
 }

@@ -44,24 +44,35 @@ export function nativeAlarm(
   onFailure?: (reason: string) => void,
 ): Alarm {
   let alive = false;
+  let fallback: Alarm | undefined;
   const { api, arm, ref, unref, close } = addon.createAlarm((failure) => {
     if (failure !== undefined) {
-      alarm.close();
-      Object.assign(alarm, timeoutAlarm(onAlarm));
-      alarm.keepAlive(alive);
+      close();
+      fallback = timeoutAlarm(onAlarm);
+      fallback.keepAlive(alive);
       onFailure?.(failure);
     }
     onAlarm();
   }, direct);
-  const alarm: Alarm = {
-    api,
-    stepMs: addon.shortestNapNs / 1e6,
-    arm: (delayMs: number): void => arm(Math.ceil(delayMs * 1e6)),
+  return {
+    get api(): string {
+      return fallback?.api ?? api;
+    },
+    get stepMs(): number {
+      return fallback?.stepMs ?? addon.shortestNapNs / 1e6;
+    },
+    arm(delayMs: number): void {
+      if (fallback === undefined) arm(Math.ceil(delayMs * 1e6));
+      else fallback.arm(delayMs);
+    },
     keepAlive(keep: boolean): void {
-      if (keep !== alive) (keep ? ref : unref)();
+      if (fallback !== undefined) fallback.keepAlive(keep);
+      else if (keep !== alive) (keep ? ref : unref)();
       alive = keep;
     },
-    close,
+    close(): void {
+      if (fallback === undefined) close();
+      else fallback.close();
+    },
   };
-  return alarm;
 }

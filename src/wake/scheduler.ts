@@ -1,329 +1,241 @@
-import {
-  type Clock,
-  checkWakeArguments,
-  type Precision,
-  type WakeOptions,
-  type Wakeup,
-} from '../clock/clock.ts';
-import { comingOrder } from '../clock/deadline-queue.ts';
-import { declareFeatures, type RecurringWakeup } from '../clock/features.ts';
-import type { Alarm, CallContext, WakeHost } from '../host/host.ts';
-import type { GameTime } from '../time/game-time.ts';
+import type { Precision } from '../clock/clock.ts';
+import type { Wait, WaitOwner } from '../clock/wait.ts';
+import { WaitQueue } from '../clock/wait-queue.ts';
+import type { WakeHost } from '../host/host.ts';
 import { toNumber } from '../time/to-number.ts';
-import { Contention, Pacer } from './precision.ts';
-import { Queued, WaitQueue } from './wait-queue.ts';
+import { Contention } from './contention.ts';
+import { Pacer } from './precision.ts';
+import { ThreadAlarm } from './thread-alarm.ts';
 
-/** An alarm keeps its own time, which may drift from the clock's or stop during a suspend. */
-const LONGEST_ARM_MS = 5000;
-/** How long to leave a clock that has not moved since the alarm was set. */
+/** A pass may run this long before it lets I/O in, */
+const SHORTEST_PASS_MS = 0.2;
+/** or this many times as long as I/O has just taken, so that busy I/O cannot starve the waits. */
+const PASS_TO_IO_RATIO = 4;
+/** How long to leave a clock that does not move. */
 const FROZEN_CLOCK_RETRY_MS = 1;
+
 /** With no budget to meet each of them, a crowd of deadlines this close shares one wake-up. */
 const CROWD_WINDOW_MS = 1;
+const CROWD_WINDOW_TICKS = 1_000_000n;
 const SMALLEST_CROWD = 3;
 /** About what a wake-up costs. Charging it keeps a crowd from being met one deadline at a time. */
 const CROWD_WAKE_COST_MS = 0.06;
 
-/** A long pass lets I/O in after this many callbacks, or about a tenth of a millisecond. */
-const MOST_CALLS_A_TURN = 100;
-
-/**
- * On a busy core, Linux makes a thread pay for the CPU it has used by waiting at its next wake-up.
- * A few empty wake-ups straight after a pass take that wait, at a time when nothing is due.
- */
-const DECOYS = 3;
-const DECOY_DELAY_MS = 0.1;
-/** The wait lasts up to a tick of the kernel, so a nearer deadline leaves no room for it. */
-const DECOY_ROOM_MS = 4;
-
 /** The waits of one precision level. */
 interface Lane {
   readonly precision: Precision;
-  readonly queue: WaitQueue<Wait>;
-  readonly pacer: Pacer;
-}
-
-/** A wait that is 'set' is in its queue, or taken for this pass. 'suspended' has no deadline. */
-type WaitState = 'idle' | 'set' | 'suspended';
-
-/** A wake-up on the system clock. */
-class Wait extends Queued implements RecurringWakeup {
-  state: WaitState = 'idle';
-  refed: boolean = true;
-  readonly callback: () => void;
-  readonly receiver: object | undefined;
-  readonly context: CallContext;
-  readonly lane: Lane;
-  readonly #scheduler: Scheduler;
-
-  constructor(
-    callback: () => void,
-    receiver: object | undefined,
-    context: CallContext,
-    lane: Lane,
-    scheduler: Scheduler,
-  ) {
-    super(0n);
-    this.callback = callback;
-    this.receiver = receiver;
-    this.context = context;
-    this.lane = lane;
-    this.#scheduler = scheduler;
-  }
-
-  set(ticks: bigint): void {
-    this.#scheduler.set(this, ticks);
-  }
-
-  suspend(): void {
-    this.#scheduler.change(this, 'suspended', this.refed);
-  }
-
-  cancel(): void {
-    this.#scheduler.change(this, 'idle', this.refed);
-  }
-
-  ref(): void {
-    this.#scheduler.change(this, this.state, true);
-  }
-
-  unref(): void {
-    this.#scheduler.change(this, this.state, false);
-  }
+  readonly queue: WaitQueue;
+  /** Undefined for `'eco'`, which never holds the thread. */
+  readonly pacer: Pacer | undefined;
 }
 
 /**
  * All of a thread's waits on the system clock, served by one alarm.
  *
- * A pass takes what is due, holds the thread until the first deadline if it may, and runs the
- * callbacks with promise jobs in between, as Node's timers do. I/O is polled between passes.
+ * `#plan` sets the alarm a little before the first deadline. When it rings, `#runFirst` holds the
+ * thread until then, and calls back. If more is due, `#runPass` runs it in the next turn of the event
+ * loop, with promise jobs in between, as Node's timers do.
  */
-export class Scheduler {
-  /** Of the latest alarm; null before the first wait. */
-  alarmApi: string | null = null;
+export class Scheduler implements WaitOwner {
   readonly #host: WakeHost;
-  /** Those in use. They are walked by index: an iterator is dear in code that runs once a frame. */
-  readonly #lanes: Lane[] = [];
   readonly #contention: Contention = new Contention();
-  /** Open only while something waits. */
-  #alarm: Alarm | undefined;
-  /** The lane that the alarm is set for, for when, and when it was set. */
-  #armedLane: Lane | undefined;
-  #armedForMs: number = Infinity;
-  #armedAtMs: number = Number.NaN;
-  /** The waits that are not idle, and those of them that keep the process alive. */
-  #waitCount: number = 0;
-  #refCount: number = 0;
-  #decoysLeft: number = 0;
-  #closing: boolean = false;
-  #inPass: boolean = false;
-  #clockFrozen: boolean = false;
-  /** This pass's waits, and the next of them to run. */
-  #ready: Wait[] = [];
-  #nextReady: number = 0;
-  /** A wait of this order or higher was set after they were taken. */
-  #firstLaterOrder: number = 0;
+  readonly #alarm: ThreadAlarm;
+  /** Those in use. They are walked by index: until V8 has optimised it, an iterator makes garbage. */
+  readonly #lanes: Lane[] = [];
+  /** What a pass has yet to run. A wait that is set meanwhile gets its turn after these. */
+  readonly #due: WaitQueue = new WaitQueue();
+  /** The lane that the alarm is set for. */
+  #alarmLane: Lane | undefined;
+  /** It is running waits, or has asked for a turn, and will plan afterwards. */
+  #awake: boolean = false;
+  #plannedAtMs: number = Number.NaN;
 
   constructor(host: WakeHost) {
     this.#host = host;
+    this.#alarm = new ThreadAlarm(host, this.#contention, () => {
+      if (!this.#awake) this.#runFirst(true);
+    });
   }
 
-  createWait(callback: () => void, precision: Precision, receiver?: object): Wait {
-    let lane = this.#lanes.find((used) => used.precision === precision);
-    if (lane === undefined) {
-      lane = { precision, queue: new WaitQueue(), pacer: new Pacer(this.#host, precision) };
-      this.#lanes.push(lane);
+  /** Null before the first wait. */
+  get alarmApi(): string | null {
+    return this.#alarm.api;
+  }
+
+  enqueue(wait: Wait): void {
+    const lane = this.#laneOf(wait.precision);
+    lane.queue.add(wait);
+    if (this.#awake) return;
+    if (lane.queue.first === wait) {
+      const wakeMs = this.#wakeMsFor(wait, lane);
+      if (wakeMs < this.#alarm.ringAtMs) this.#setAlarm(lane, wakeMs, this.#host.nowMs());
     }
-    return new Wait(callback, receiver, this.#host.captureContext(), lane, this);
+    this.#alarm.keepAlive(this.#keepsAlive());
   }
 
-  set(wait: Wait, ticks: bigint): void {
-    const { lane } = wait;
-    const { queue } = lane;
-    if (wait.state === 'set') queue.remove(wait);
-    // A ticker is set from one beat to the next, so the distance is its period.
-    const lastKey = wait.key;
-    wait.renew(ticks);
-    queue.add(wait, lastKey === 0 ? 0 : Math.round((wait.key - lastKey) / 1000));
-    this.#count(wait, 'set', wait.refed);
-    if (this.#inPass) return;
-    if (queue.first === wait) {
-      const wakeMs = queue.firstMs - this.#leadMs(lane);
-      if (wakeMs < this.#armedForMs) this.#arm(lane, wakeMs);
-    }
-    this.#settleAlarm();
+  onChange(): void {
+    if (this.#awake) return;
+    if (this.#earliest() === undefined) this.#alarm.release();
+    else this.#alarm.keepAlive(this.#keepsAlive());
   }
 
-  change(wait: Wait, state: WaitState, refed: boolean): void {
-    if (wait.state === 'set' && state !== 'set') wait.lane.queue.remove(wait);
-    this.#count(wait, state, refed);
-    if (!this.#inPass) this.#settleAlarm();
-  }
-
-  #count(wait: Wait, state: WaitState, refed: boolean): void {
-    if (wait.state !== 'idle') {
-      this.#waitCount--;
-      if (wait.refed) this.#refCount--;
-    }
-    if (state !== 'idle') {
-      this.#waitCount++;
-      if (refed) this.#refCount++;
-    }
-    wait.state = state;
-    wait.refed = refed;
-  }
-
-  readonly #onAlarm = (): void => {
-    if (this.#decoysLeft > 0) this.#onDecoy();
-    else if (!this.#inPass) this.#pass();
-  };
-
-  #onDecoy(): void {
-    const timeMs = this.#host.nowMs();
-    const queued = this.#contention.observeDecoy(timeMs - this.#armedAtMs - DECOY_DELAY_MS);
-    this.#decoysLeft = queued ? 0 : this.#decoysLeft - 1;
-    this.#setAlarm(timeMs);
-  }
-
-  readonly #pass = (): void => {
-    this.#inPass = true;
+  #runFirst(byAlarm: boolean): void {
     const { ticks } = this.#host.now();
-    const timeMs = toNumber(ticks) / 1e6;
-    this.#clockFrozen = timeMs === this.#armedAtMs;
-    const first = this.#earliest();
-    const holder = first !== undefined && first.ticks > ticks ? this.#holder(timeMs) : undefined;
-    this.#takeDue(first !== undefined && holder !== undefined ? first.ticks : ticks);
-    if (first === undefined || this.#ready.length === 0) {
-      this.#endPass();
-      return;
+    const wokeMs = toNumber(ticks) / 1e6;
+    const wait = this.#earliest();
+    let frozen = wokeMs === this.#plannedAtMs;
+    this.#awake = true;
+    if (wait !== undefined && wait.ticks <= ticks) {
+      frozen = false;
+      if (byAlarm) this.#learnFromAlarm(wait, wokeMs);
+      this.#run(wait);
+    } else if (wait !== undefined && !(frozen && byAlarm)) {
+      const pacer = this.#pacerThatCanHold(wokeMs);
+      if (byAlarm) this.#learnFromAlarm(wait, wokeMs);
+      if (pacer !== undefined) frozen = !this.#holdAndRun(wait, pacer, wokeMs);
     }
-    this.#clockFrozen = false;
-    this.#nextReady = 1;
-    try {
-      // All bookkeeping is done before the hold, because code runs cold after a sleep.
-      first.context.run(() => this.#runFirst(first, holder));
-    } catch (error) {
-      this.#host.reportError(error);
-    }
-    if (this.#ready.length <= 1) this.#endPass();
-    else this.#scheduleRest();
-  };
-
-  #runFirst(wait: Wait, holder: Pacer | undefined): void {
-    const { nowMs } = this.#host;
-    const { callback, receiver, ticks } = wait;
-    const wokeMs = nowMs();
-    const deadlineMs = wait.key / 1e6;
-    let beganMs = wokeMs;
-    this.#count(wait, 'idle', wait.refed);
-    if (holder !== undefined) {
-      holder.spend(wokeMs, Math.max(deadlineMs - wokeMs, 0));
-      beganMs = holder.holdUntil(ticks);
-      if (Number.isNaN(beganMs)) {
-        this.#putBack();
-        return;
-      }
-    }
-    try {
-      callback.call(receiver);
-    } finally {
-      this.#learn(wokeMs, beganMs, deadlineMs);
-    }
+    this.#plan(byAlarm, frozen);
   }
 
-  #learn(wokeMs: number, beganMs: number, deadlineMs: number): void {
-    const lane = this.#armedLane;
-    const armedForMs = this.#armedForMs;
-    // An alarm that was set for the past, or went off early, says nothing.
-    if (lane === undefined || armedForMs <= this.#armedAtMs || wokeMs < armedForMs) return;
-    if (!this.#contention.busy) lane.pacer.lead.observe(wokeMs - armedForMs);
-    const stepMs = this.#alarm?.stepMs ?? 0;
-    this.#contention.observe(beganMs - Math.max(deadlineMs, armedForMs) - stepMs);
-  }
-
-  /** Where promise jobs cannot be run on demand, each callback needs a turn of its own. */
-  #scheduleRest(): void {
-    const { runJobs, nextTurn } = this.#host;
-    const turns = runJobs === undefined ? this.#ready.length - this.#nextReady : 1;
-    for (let turn = 0; turn < turns; turn++) nextTurn(this.#runRest);
-  }
-
-  readonly #runRest = (): void => {
-    const { runJobs } = this.#host;
-    const ready = this.#ready;
-    const end = Math.min(ready.length, this.#nextReady + MOST_CALLS_A_TURN);
+  #run(wait: Wait): void {
+    wait.queue?.remove(wait);
     try {
-      this.#runNext();
-      while (runJobs !== undefined && this.#nextReady < end) {
-        runJobs();
-        this.#runNext();
-      }
-    } finally {
-      if (this.#nextReady === ready.length) this.#endPass();
-      // Also after a job has thrown, which the runtime reports as uncaught.
-      else if (runJobs !== undefined) this.#scheduleRest();
-    }
-  };
-
-  #runNext(): void {
-    const wait = this.#ready[this.#nextReady++] as Wait;
-    if (wait.state !== 'set' || wait.order >= this.#firstLaterOrder) return;
-    this.#count(wait, 'idle', wait.refed);
-    try {
-      wait.context.run(wait.callback, wait.receiver);
+      wait.context.run(wait.callback);
     } catch (error) {
       this.#host.reportError(error);
     }
   }
 
-  #endPass(): void {
-    const timeMs = this.#host.nowMs();
+  /** Returns false if the clock stood still, and leaves the wait pending then. */
+  #holdAndRun(wait: Wait, pacer: Pacer, wokeMs: number): boolean {
+    const { callback, ticks } = wait;
+    let lateMs = 0;
+    wait.queue?.remove(wait);
+    try {
+      // Code runs slowly after a sleep, so all that can comes before the hold, the context too.
+      wait.context.run(() => {
+        lateMs = pacer.holdUntil(ticks, wokeMs);
+        if (lateMs >= 0) callback();
+      });
+    } catch (error) {
+      this.#host.reportError(error);
+    }
+    if (lateMs >= 0) this.#contention.observe(lateMs);
+    else this.#laneOf(wait.precision).queue.add(wait);
+    return lateMs >= 0;
+  }
+
+  #learnFromAlarm(first: Wait, wokeMs: number): void {
+    const pacer = this.#alarmLane?.pacer;
+    const { ringAtMs, setAtMs } = this.#alarm;
+    // An alarm that was set for the past, or rang early, says nothing.
+    if (pacer === undefined || ringAtMs <= setAtMs || wokeMs < ringAtMs) return;
+    if (!this.#contention.busy) pacer.lead.observe(wokeMs - ringAtMs);
+    const lateMs = wokeMs - Math.max(toNumber(first.ticks) / 1e6, ringAtMs);
+    // Before its deadline, the hold will tell how late it was.
+    if (lateMs >= 0) this.#contention.observe(lateMs - this.#alarm.stepMs);
+  }
+
+  /** Always in a turn of its own: inside the alarm's callback, a job that threw would abort Node. */
+  readonly #runPass = (): void => {
+    const { now, nowMs, nextTurn, runJobs } = this.#host;
+    const due = this.#due;
+    const { ticks } = now();
+    // Waits that are all unref'd must not keep adding to a pass, or the process could never exit.
+    if (due.size === 0 || this.#keepsAlive()) {
+      let wait = this.#earliest();
+      for (; wait !== undefined && wait.ticks <= ticks; wait = this.#earliest()) {
+        wait.queue?.remove(wait);
+        due.add(wait);
+      }
+    }
+    if (due.size === 0) {
+      this.#runFirst(false);
+    } else if (runJobs === undefined) {
+      // Where promise jobs cannot be run on demand, each callback needs a turn of its own.
+      for (let turn = 1; turn < due.size; turn++) nextTurn(this.#runNextDue);
+      nextTurn(() => (this.#keepsAlive() ? this.#runPass() : this.#plan(false, false)));
+      this.#runNextDue();
+    } else {
+      const startMs = toNumber(ticks) / 1e6;
+      const ioMs = startMs - this.#plannedAtMs;
+      const endMs = startMs + Math.max(SHORTEST_PASS_MS, ioMs * PASS_TO_IO_RATIO);
+      try {
+        this.#runNextDue();
+        while (due.size > 0 && nowMs() < endMs) {
+          runJobs();
+          this.#runNextDue();
+        }
+      } finally {
+        // Also after a job has thrown, which the runtime reports as uncaught.
+        this.#plan(false, false);
+      }
+    }
+  };
+
+  readonly #runNextDue = (): void => {
+    if (this.#due.first !== undefined) this.#run(this.#due.first);
+  };
+
+  /** Asks for a turn if something is due, and otherwise sets the alarm. */
+  #plan(afterAlarm: boolean, frozen: boolean): void {
+    const nowMs = this.#host.nowMs();
     let soonest: Lane | undefined;
     let wakeMs = Infinity;
     for (let index = 0; index < this.#lanes.length; index++) {
       const lane = this.#lanes[index] as Lane;
-      if (lane.queue.size === 0) continue;
-      const laneWakeMs = this.#wakeMsOf(lane, timeMs);
+      const laneWakeMs = this.#planLane(lane, nowMs);
       if (laneWakeMs >= wakeMs) continue;
       soonest = lane;
       wakeMs = laneWakeMs;
     }
-    if (this.#clockFrozen) wakeMs = Math.max(wakeMs, timeMs + FROZEN_CLOCK_RETRY_MS);
-    this.#ready = [];
-    this.#armedLane = undefined;
-    this.#armedForMs = Infinity;
-    // A turn keeps the process alive, so waits that are all unref'd go through the alarm.
-    if (wakeMs <= timeMs && this.#refCount > 0) {
-      this.#host.nextTurn(this.#pass);
+    if (frozen) wakeMs = Math.max(wakeMs, nowMs + FROZEN_CLOCK_RETRY_MS);
+    const keepsAlive = this.#keepsAlive();
+    // A turn keeps the process alive, so waits that are all unref'd get only one for each alarm.
+    if (this.#due.size > 0 || (wakeMs <= nowMs && (keepsAlive || afterAlarm))) {
+      this.#plannedAtMs = nowMs;
+      this.#host.nextTurn(this.#runPass);
       return;
     }
-    this.#inPass = false;
-    if (this.#waitCount > 0) this.#arm(soonest, wakeMs);
-    this.#settleAlarm();
+    this.#awake = false;
+    if (soonest === undefined) this.#alarm.release();
+    else this.#setAlarm(soonest, wakeMs, nowMs);
+    this.#alarm.keepAlive(keepsAlive);
   }
 
-  #wakeMsOf(lane: Lane, timeMs: number): number {
+  /** When to wake for a lane: for its first wait, or for the last of a crowd. */
+  #planLane(lane: Lane, nowMs: number): number {
     const { queue, pacer } = lane;
-    const { firstMs } = queue;
-    const leadMs = this.#leadMs(lane);
+    const { first } = queue;
+    if (first === undefined) return Infinity;
+    const wakeMs = this.#wakeMsFor(first, lane);
+    if (queue.size < SMALLEST_CROWD) return wakeMs;
+    const firstMs = toNumber(first.ticks) / 1e6;
     // A crowd is counted only when it is about to run, so that one far ahead costs nothing.
-    if (queue.size < SMALLEST_CROWD || firstMs > timeMs + CROWD_WINDOW_MS) return firstMs - leadMs;
-    const crowd = queue.surveyUpTo(firstMs + CROWD_WINDOW_MS);
-    if (crowd.count < SMALLEST_CROWD) return firstMs - leadMs;
-    pacer.spend(timeMs, CROWD_WAKE_COST_MS);
-    const affordable = leadMs > 0 && leadMs === pacer.lead.ms;
-    return affordable ? firstMs - leadMs : crowd.latestMs;
+    if (Math.abs(firstMs - nowMs) > CROWD_WINDOW_MS) return wakeMs;
+    const crowd = queue.surveyUpTo(first.ticks + CROWD_WINDOW_TICKS);
+    if (crowd.count < SMALLEST_CROWD) return wakeMs;
+    const canHold = !this.#contention.busy && pacer?.affordsWakeup(nowMs, CROWD_WAKE_COST_MS);
+    return canHold ? wakeMs : toNumber(crowd.latestTicks) / 1e6;
   }
 
-  #leadMs({ queue, pacer }: Lane): number {
-    return this.#contention.busy ? 0 : pacer.leadMs(queue.firstMs);
+  #wakeMsFor(wait: Wait, { pacer }: Lane): number {
+    const deadlineMs = toNumber(wait.ticks) / 1e6;
+    return pacer === undefined || this.#contention.busy ? deadlineMs : pacer.wakeMsFor(deadlineMs);
   }
 
-  /** A level that can pay for a hold until its own first deadline, and so until any earlier one. */
-  #holder(timeMs: number): Pacer | undefined {
-    if (this.#clockFrozen || this.#contention.busy) return undefined;
+  #setAlarm(lane: Lane, wakeMs: number, nowMs: number): void {
+    this.#alarmLane = lane;
+    this.#plannedAtMs = nowMs;
+    this.#alarm.set(wakeMs, nowMs, lane.pacer !== undefined);
+  }
+
+  /** Finds a level with enough budget to wait out its next deadline, and so any earlier one. */
+  #pacerThatCanHold(nowMs: number): Pacer | undefined {
+    if (this.#contention.busy) return undefined;
     for (let index = 0; index < this.#lanes.length; index++) {
       const { queue, pacer } = this.#lanes[index] as Lane;
-      if (queue.size > 0 && queue.firstMs - timeMs <= pacer.longestHoldMs(timeMs)) return pacer;
+      if (queue.first !== undefined && pacer?.canHoldUntil(queue.first.ticks, nowMs)) return pacer;
     }
     return undefined;
   }
@@ -332,94 +244,26 @@ export class Scheduler {
     let earliest: Wait | undefined;
     for (let index = 0; index < this.#lanes.length; index++) {
       const { first } = (this.#lanes[index] as Lane).queue;
-      if (first !== undefined && (earliest === undefined || first.isBefore(earliest)))
-        earliest = first;
+      if (earliest === undefined || first?.isBefore(earliest)) earliest = first;
     }
     return earliest;
   }
 
-  #takeDue(limitTicks: bigint): void {
-    this.#firstLaterOrder = comingOrder();
-    for (let wait = this.#earliest(); wait && wait.ticks <= limitTicks; wait = this.#earliest()) {
-      const { queue } = wait.lane;
-      let boundKey = toNumber(limitTicks);
-      for (let index = 0; index < this.#lanes.length; index++) {
-        const other = (this.#lanes[index] as Lane).queue;
-        if (other !== queue) boundKey = Math.min(boundKey, other.firstKey);
-      }
-      queue.takeRun(boundKey, this.#ready);
+  #keepsAlive(): boolean {
+    let count = this.#due.refCount;
+    for (let index = 0; index < this.#lanes.length; index++) {
+      count += (this.#lanes[index] as Lane).queue.refCount;
     }
+    return count > 0;
   }
 
-  #putBack(): void {
-    for (const wait of this.#ready) {
-      wait.lane.queue.add(wait, 0);
-      this.#count(wait, 'set', wait.refed);
+  #laneOf(precision: Precision): Lane {
+    for (let index = 0; index < this.#lanes.length; index++) {
+      if (this.#lanes[index]?.precision === precision) return this.#lanes[index] as Lane;
     }
-    this.#ready = [];
-    this.#clockFrozen = true;
+    const pacer = precision === 'eco' ? undefined : new Pacer(this.#host, precision);
+    const lane = { precision, queue: new WaitQueue(), pacer };
+    this.#lanes.push(lane);
+    return lane;
   }
-
-  #arm(lane: Lane | undefined, wakeMs: number): void {
-    this.#alarm ??= this.#host.createAlarm(this.#onAlarm);
-    this.alarmApi = this.#alarm.api;
-    this.#armedLane = lane;
-    this.#armedForMs = wakeMs;
-    const fine = (this.#alarm.stepMs ?? Infinity) < DECOY_DELAY_MS;
-    const { busy } = this.#contention;
-    this.#decoysLeft = busy && fine && lane?.precision !== 'eco' ? DECOYS : 0;
-    this.#setAlarm(this.#host.nowMs());
-  }
-
-  #setAlarm(timeMs: number): void {
-    const delayMs = Math.min(Math.max(this.#armedForMs - timeMs, 0), LONGEST_ARM_MS);
-    if (delayMs < DECOY_ROOM_MS || delayMs === LONGEST_ARM_MS) this.#decoysLeft = 0;
-    this.#armedAtMs = timeMs;
-    this.#alarm?.arm(this.#decoysLeft > 0 ? DECOY_DELAY_MS : delayMs);
-  }
-
-  #settleAlarm(): void {
-    if (this.#alarm === undefined) return;
-    this.#alarm.keepAlive(this.#refCount > 0);
-    if (this.#waitCount > 0 || this.#closing) return;
-    // A turn later, since the code that a wait resumes nearly always sets another.
-    this.#closing = true;
-    this.#host.nextTurn(this.#closeIfIdle);
-  }
-
-  readonly #closeIfIdle = (): void => {
-    this.#closing = false;
-    if (this.#waitCount > 0 || this.#inPass) return;
-    this.#alarm?.close();
-    this.#alarm = undefined;
-    this.#decoysLeft = 0;
-    this.#armedForMs = Infinity;
-  };
-}
-
-export interface SystemClock {
-  readonly clock: Clock;
-  /** Null before the first wait. */
-  readonly alarmApi: () => string | null;
-}
-
-export function createSystemClock(host: WakeHost): SystemClock {
-  // Made at the first wait, so that a program that only reads the time does not pay for it.
-  let scheduler: Scheduler | undefined;
-  const recurringWakeup = (
-    callback: () => void,
-    precision: Precision,
-    receiver?: object,
-  ): RecurringWakeup => {
-    scheduler ??= new Scheduler(host);
-    return scheduler.createWait(callback, precision, receiver);
-  };
-  const wakeAt = (deadline: GameTime, callback: () => void, options?: WakeOptions): Wakeup => {
-    const wait = recurringWakeup(callback, checkWakeArguments(deadline, callback, options));
-    wait.set(deadline.ticks);
-    return wait;
-  };
-  const clock: Clock = { now: host.now, wakeAt };
-  declareFeatures(clock, { real: true, onPageTime: true, nowMs: host.nowMs, recurringWakeup });
-  return { clock, alarmApi: (): string | null => scheduler?.alarmApi ?? null };
 }

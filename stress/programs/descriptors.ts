@@ -93,7 +93,7 @@ async function waitInEveryWay(afterEach: (name: string) => void): Promise<void> 
     await wait();
     assert(now().sub(start).gte(SPAN), `${name} was early`);
     // The alarm is closed a moment after the last wait, in case another follows.
-    await setTimeout(2);
+    await setTimeout(20);
     afterEach(name);
   }
 }

@@ -8,9 +8,9 @@ it('runs a recurring wake-up in the context that it was made in, whoever sets it
   const clock = new ManualClock();
   const seen = [];
   const wakeup = storage.run('maker', () =>
-    recurringWakeupOn(clock, () => seen.push(storage.getStore()), 'eco'),
+    recurringWakeupOn(clock, () => seen.push(storage.getStore())),
   );
-  storage.run('setter', () => wakeup.set(1n));
+  storage.run('setter', () => wakeup.set(1n, 'eco'));
   clock.advance(ms(1));
   expect(seen).toEqual(['maker']);
 });

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { every, hz, ms, seconds } from '../../../src/index.ts';
-import { Sleeper } from '../../../src/wake/precision.ts';
+import { Contention } from '../../../src/wake/contention.ts';
+import { Sleeper } from '../../../src/wake/sleep-sync.ts';
 import { simulate } from './simulated-host.ts';
 
 function follow(clock, rate, options = {}) {
@@ -168,17 +169,57 @@ it.each([0, 0.5])(
   },
 );
 
-it('on busy cores, sets empty wake-ups after each tick and shortens its time slice for as long', () => {
+it('sets empty wake-ups after each tick while the cores are busy', () => {
   const { world, clock, alarm, machine } = simulate({ alarmDelayMs: () => 0.03 });
-  const ticker = every(hz(60), () => {}, { clock });
-  const decoysIn = (span) => {
+  every(hz(60), () => {}, { clock });
+  const emptyWakeupsIn = (span) => {
     alarm.askedNs.length = 0;
     world.advance(span);
     return alarm.askedNs.filter((delayNs) => delayNs === 100_000).length;
   };
-  expect(decoysIn(seconds(1))).toBe(0);
+  expect(emptyWakeupsIn(seconds(1))).toBe(0);
   machine.busy = true;
   world.advance(seconds(1));
-  expect(decoysIn(seconds(1))).toBeGreaterThan(170);
-  ticker.stop();
+  expect(emptyWakeupsIn(seconds(1))).toBeGreaterThan(170);
+});
+
+it('holds again after three stalls, though a job of 1.5 ms follows each tick', () => {
+  let stalls = 0;
+  const { world, host, clock, spent } = simulate({ alarmDelayMs: () => (stalls-- > 0 ? 3 : 0.03) });
+  const job = () => {
+    spent.workMs += 1.5;
+    world.jump(ms(1.5));
+  };
+  every(hz(60), () => host.nextTurn(job), { clock });
+  const heldIn = (span) => {
+    const before = heldMs(spent);
+    world.advance(span);
+    return heldMs(spent) - before;
+  };
+  stalls = 3;
+  world.advance(ms(100));
+  expect(heldIn(ms(500))).toBe(0);
+  world.advance(seconds(1));
+  expect(heldIn(ms(500))).toBeGreaterThan(0);
+});
+
+it('needs twice the calm after each relapse, up to 512 wake-ups, and forgets after as many', () => {
+  const contention = new Contention();
+  const calmNeeded = () => {
+    for (const _ of [1, 2, 3]) contention.observe(2);
+    let count = 0;
+    for (; contention.busy; count++) contention.observe(0);
+    return count;
+  };
+  expect(Array.from({ length: 5 }, calmNeeded)).toEqual([64, 128, 256, 512, 512]);
+  for (let count = 0; count < 512; count++) contention.observe(0);
+  expect(calmNeeded()).toBe(64);
+});
+
+it('charges a crowd for its wake-ups, also where they come too late to need a hold', () => {
+  const { world, clock, spent } = simulate({ alarmDelayMs: () => 0.05, readCostMs: 0.00003 });
+  for (let ticker = 0; ticker < 200; ticker++) follow(clock, 60, { start: ms(ticker / 12) });
+  world.advance(seconds(1));
+  // Of the 50 ms that holds may take in a second.
+  expect(heldMs(spent)).toBeLessThan(15);
 });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { recurringWakeupOn } from '../../../src/clock/features.ts';
-import { every, GameTime, hz, ms, seconds } from '../../../src/index.ts';
+import { every, GameTime, hz, ms, ScaledClock, seconds } from '../../../src/index.ts';
 import { simulate } from './simulated-host.ts';
 
 const PRECISIONS = ['eco', 'balanced', 'exact'];
@@ -47,18 +47,25 @@ it('runs each wait once, in order and never early, on any host', () => {
   fc.assert(property, { numRuns: 100 });
 });
 
-it('has one alarm while anything waits, and none otherwise', () => {
+it('has one alarm while anything waits, and closes it 10 ms after', () => {
   const { world, clock, alarm } = simulate();
   expect(alarm.created).toBe(0);
   for (const precision of PRECISIONS) clock.wakeAt(ms(1), () => {}, { precision });
   expect(alarm).toMatchObject({ created: 1, open: true });
-  world.advance(ms(5));
+  world.advance(ms(12));
   expect(alarm).toMatchObject({ created: 1, open: false });
-  const wakeup = clock.wakeAt(ms(10), () => {});
-  wakeup.cancel();
-  clock.wakeAt(ms(20), () => {});
-  world.advance(ms(10));
+  clock.wakeAt(ms(100), () => {});
+  world.advance(ms(50));
   expect(alarm).toMatchObject({ created: 2, open: true });
+});
+
+it('opens one alarm for waits that are set and cancelled a turn at a time', () => {
+  const { world, clock, alarm } = simulate();
+  for (let turn = 0; turn < 100; turn++) {
+    clock.wakeAt(seconds(1), () => {}).cancel();
+    world.advance(ms(1));
+  }
+  expect(alarm).toMatchObject({ created: 1, alive: false });
 });
 
 it("keeps the process alive while any wait is ref'd, and closes after the last", () => {
@@ -74,7 +81,7 @@ it("keeps the process alive while any wait is ref'd, and closes after the last",
   expect(alarm.alive).toBe(true);
   first.cancel();
   expect(alarm.alive).toBe(false);
-  world.advance(ms(0));
+  world.advance(ms(11));
   expect(alarm).toMatchObject({ open: false, armed: false });
 });
 
@@ -110,20 +117,16 @@ it.each(PRECISIONS)('%s backs off from a clock that stands still', (precision) =
 it('runs a recurring wait once for its latest setting, also if that is made as it falls due', () => {
   const { world, clock, alarm } = simulate();
   const runs = [];
-  const wait = recurringWakeupOn(
-    clock,
-    () => runs.push(clock.now().toWholeMilliseconds()),
-    'balanced',
-  );
+  const wait = recurringWakeupOn(clock, () => runs.push(clock.now().toWholeMilliseconds()));
   expect(alarm.alive).toBe(false);
-  clock.wakeAt(ms(10), () => wait.set(ms(30).ticks));
-  for (const time of [5, 20, 10]) wait.set(ms(time).ticks);
+  clock.wakeAt(ms(10), () => wait.set(ms(30).ticks, 'balanced'));
+  for (const time of [5, 20, 10]) wait.set(ms(time).ticks, 'balanced');
   world.advance(ms(50));
   expect(runs).toEqual([30n]);
   expect(alarm).toMatchObject({ alive: false, armed: false });
 
   wait.unref();
-  wait.set(ms(60).ticks);
+  wait.set(ms(60).ticks, 'balanced');
   expect(alarm).toMatchObject({ alive: false, armed: true });
   world.advance(ms(50));
   expect(runs).toEqual([30n, 60n]);
@@ -188,12 +191,13 @@ it.each(PRECISIONS)('does not look at a far crowd of %s waits as a ticker runs',
     clock.wakeAt(seconds(3600), () => {}, { precision }),
   );
   for (const wait of far) {
-    const { ring } = wait;
-    Object.defineProperty(wait, 'ring', { get: () => ++looks && ring });
+    const { next } = wait;
+    Object.defineProperty(wait, 'next', { get: () => ++looks && next, set() {} });
   }
   every(hz(1000), () => {}, { clock });
   world.advance(ms(100));
-  expect(looks).toBeLessThan(1);
+  // Each tick moves at most one of them from the queue's list to its heap.
+  expect(looks).toBeLessThanOrEqual(101);
 });
 
 it("stays alive while a ref'd ticker's callback is awaited, and not for an unref'd one", () => {
@@ -204,16 +208,67 @@ it("stays alive while a ref'd ticker's callback is awaited, and not for an unref
   ticker.unref();
   expect(alarm.alive).toBe(false);
   ticker.stop();
-  world.advance(ms(0));
+  world.advance(ms(11));
   expect(alarm.open).toBe(false);
 });
 
-it('lets the event loop turn during a long pass', () => {
-  const { world, host, clock } = simulate();
+it('lets the event loop turn after 0.2 ms of a pass', () => {
+  const { world, host, clock } = simulate({ readCostMs: 0 });
   let ran = 0;
   let ranBeforeTurn;
-  const run = () => ++ran === 2 && host.nextTurn(() => (ranBeforeTurn = ran));
-  for (let wait = 0; wait < 1000; wait++) clock.wakeAt(ms(5), run);
+  const run = () => {
+    world.jump(ms(0.03));
+    if (++ran === 2) host.nextTurn(() => (ranBeforeTurn = ran));
+  };
+  for (let wait = 0; wait < 100; wait++) clock.wakeAt(ms(5), run);
   world.advance(ms(10));
-  expect([ranBeforeTurn, ran]).toEqual([101, 1000]);
+  // The first runs from the alarm, and seven more fill the pass.
+  expect([ranBeforeTurn, ran]).toEqual([8, 100]);
+});
+
+/** I/O that takes 5 ms in every turn of the event loop. */
+function saturate({ world, host }) {
+  const serve = () => {
+    world.jump(ms(5));
+    host.nextTurn(serve);
+  };
+  host.nextTurn(serve);
+}
+
+describe.each([true, false])('under saturated I/O, where jobs run on demand is %s', (runsJobs) => {
+  const ticksOfEach = (machine, clock, count) => {
+    let ticks = 0;
+    const onTick = () => {
+      ticks++;
+      machine.world.jump(ms(0.004));
+    };
+    for (let member = 0; member < count; member++) {
+      every(hz(60), onTick, { clock, start: ms((member * 16) / count) });
+    }
+    saturate(machine);
+    machine.world.advance(seconds(1));
+    return ticks / count;
+  };
+
+  it('1,000 tickers hold their rate', () => {
+    const machine = simulate({ runsJobs, readCostMs: 0.00003 });
+    expect(ticksOfEach(machine, machine.clock, 1000)).toBeGreaterThan(56);
+  });
+
+  it('50 tickers on a clock that another serves hold their rate', () => {
+    const machine = simulate({ runsJobs, readCostMs: 0.00003 });
+    const clock = new ScaledClock({ clock: machine.clock });
+    expect(ticksOfEach(machine, clock, 50)).toBeGreaterThan(56);
+  });
+});
+
+it('starves no wait behind one that is set for the past again and again', () => {
+  const { world, clock } = simulate();
+  let laps = 0;
+  let lapsBefore;
+  const again = () => ++laps < 5000 && clock.wakeAt(ms(0), again);
+  again();
+  clock.wakeAt(ms(1), () => (lapsBefore = laps));
+  world.advance(ms(100));
+  expect(lapsBefore).toBeLessThan(1000);
 });

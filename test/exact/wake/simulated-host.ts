@@ -1,6 +1,6 @@
 import { ManualClock, ms } from '../../../src/index.ts';
 import { nativeAlarm } from '../../../src/wake/alarms.ts';
-import { createSystemClock } from '../../../src/wake/scheduler.ts';
+import { createSystemClock } from '../../../src/wake/system-clock.ts';
 
 /**
  * The system clock on a simulated machine and addon. Reading, napping and spinning take simulated
@@ -18,7 +18,7 @@ export function simulate({
   runsJobs = true,
 } = {}) {
   const world = new ManualClock();
-  const spent = { spinMs: 0, napMs: 0, readMs: 0, reads: 0, alarms: 0 };
+  const spent = { spinMs: 0, napMs: 0, readMs: 0, workMs: 0, reads: 0, alarms: 0 };
   Object.assign(spent, { longestHoldMs: 0, shortestNapMs: Infinity });
   const alarm = { created: 0, open: false, armed: false, alive: false, askedNs: [] };
   const machine = { busy: false, shortSlice: false };
@@ -95,7 +95,7 @@ export function simulate({
       held = true;
       spend('spinMs', delayMs);
     },
-    captureContext: () => ({ run: (callback, receiver) => callback.call(receiver) }),
+    threadCpuMs: () => spent.spinMs + spent.readMs + spent.workMs,
     reportError: (error) => errors.push(error),
   };
   return { world, host, clock: createSystemClock(host).clock, spent, alarm, machine, errors, jobs };
