@@ -102,3 +102,31 @@ export const OTHER_NETWORKS: Record<string, Network> = {
     timeMs % 30_000 > 22_000 ? null : 15 + exponential(random, 5),
   'TCP stalls': stalling(45_000, 3000),
 };
+
+/** Written after the constants were last tuned. Tune on the others, so that these stay a fair test. */
+export const LATER_NETWORKS: Record<string, Network> = {
+  // The radio is off its channel for 120 ms in each 10 s, and retries a fifth of the frames.
+  'Wi-Fi that scans': (random) => (_, timeMs) => {
+    const scanMs = Math.max(120 - (timeMs % 10_000), 0);
+    return 8 + scanMs + exponential(random, 1) + (random() < 0.2 ? between(random, 2, 12) : 0);
+  },
+  // The uplink waits for a grant, and a tenth of the blocks are sent again 8 ms later.
+  cellular: (random) => (direction) =>
+    18 +
+    between(random, 0, direction === 'up' ? 20 : 1) +
+    8 * Math.floor(exponential(random, 1 / Math.LN10)),
+  // Another satellite every 15 s, each at a distance of its own.
+  'low orbit': (random) => {
+    const floorsMs = Array.from({ length: 64 }, () => between(random, 12, 24));
+    return (_, timeMs) =>
+      (floorsMs[Math.floor(timeMs / 15_000) % 64] as number) + exponential(random, 4);
+  },
+  // A download fills the queue, loses a packet, and starts again.
+  'sawtooth queue': (random) => (direction, timeMs) =>
+    12 + exponential(random, 1.5) + (direction === 'down' ? (timeMs % 7300) / 90 : 0),
+  // Each message takes one of two paths.
+  'two paths': (random) => () => (random() < 0.3 ? 22 : 31) + Math.abs(normal(random)),
+  // Each side reads its socket once a frame.
+  'polled sockets': (random) => (direction) =>
+    5 + exponential(random, 0.5) + between(random, 0, direction === 'up' ? 33.3 : 16.7),
+};

@@ -20,6 +20,7 @@ export class MachineClock implements Clock {
   #sinceMs: number;
   #thenMs: number;
   #rate: number;
+  #throttledUntilMs: number = 0;
 
   constructor(world: ManualClock, startMs: number, driftPpm: number) {
     this.#world = world;
@@ -43,15 +44,26 @@ export class MachineClock implements Clock {
     let wakeup: Wakeup;
     const arm = (): void => {
       const leftMs = Math.max(deadline.toMilliseconds() - this.exactMs, this.stepMs / 3, 1e-6);
-      const at = this.#world.now().add(ms(Math.min(leftMs / this.#rate, 1e9)));
       wakeup = this.#world.wakeAt(
-        at,
-        () => (this.now().lt(deadline) ? arm() : callback()),
+        this.#world.now().add(ms(Math.min(leftMs / this.#rate, 1e9))),
+        fire,
         options,
       );
     };
+    const fire = (): void => {
+      const timeMs = this.#world.now().toMilliseconds();
+      const turnMs = Math.min(Math.ceil(timeMs / 1000) * 1000, this.#throttledUntilMs);
+      if (turnMs > timeMs) wakeup = this.#world.wakeAt(ms(turnMs), fire, options);
+      else if (this.now().lt(deadline)) arm();
+      else callback();
+    };
     arm();
     return { cancel: (): void => wakeup.cancel(), ref(): void {}, unref(): void {} };
+  }
+
+  /** Until that true time its timers run only on whole seconds, as in a hidden tab. */
+  throttleUntil(endMs: number): void {
+    this.#throttledUntilMs = Math.floor(endMs);
   }
 
   /** Changes the pace from now on. */

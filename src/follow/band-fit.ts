@@ -32,11 +32,11 @@ const LARGEST_DRIFT_AFTER_A_SECOND = 2.5e-3;
 /** The odds that a route has a least delay of its own, against sharing the lowest. */
 const OWN_FLOOR_ODDS = 0.01;
 /** Drifts are tried this many to each side of the last estimate, ever further apart. */
-const GRID_SIDE = 12;
-const GRID_STEP = 0.4;
+const GRID_SIDE = 6;
+const GRID_STEP = 0.8;
 const MOST_PASSES = 10;
-/** A trip this many softnesses above the quickest adds nothing to a soft minimum. */
-const SOFT_REACH = 9;
+/** A trip adds nothing to a soft minimum if it is above the quickest by this many times the width. */
+const WIDTHS_THAT_COUNT = 9;
 /** The least scatter that is assumed, which keeps a perfect line from dividing by zero. */
 const LEAST_SCATTER_MS = 1e-4;
 
@@ -52,12 +52,14 @@ export function downDelayMs({ lowerMs, receivedMs }: Sample, drift: number): num
   return drift * receivedMs - lowerMs;
 }
 
-export function roundTripMs({ upperMs, lowerMs }: Sample): number {
-  return upperMs - lowerMs;
+/** The delays there and back, if the band's middle is right. */
+export function delaysOf(sample: Sample, { localMs, offsetMs, drift }: Band): [number, number] {
+  const zeroMs = offsetMs - drift * localMs;
+  return [upDelayMs(sample, drift) - zeroMs, downDelayMs(sample, drift) + zeroMs];
 }
 
-export function sorted(values: readonly number[]): Float64Array {
-  return new Float64Array(values).sort();
+export function roundTripMs({ upperMs, lowerMs }: Sample): number {
+  return upperMs - lowerMs;
 }
 
 export function least(
@@ -87,7 +89,7 @@ class Edge {
   readonly #ranked: Float64Array;
   readonly #ages: Float64Array;
   readonly #drift: number;
-  #softnessMs: number = 0;
+  #smoothingMs: number = 0;
 
   constructor(
     samples: readonly Sample[],
@@ -111,55 +113,56 @@ class Edge {
     this.#ranked = this.#delays.slice().sort();
     const rank = Math.round(count * 0.3);
     const spacingMs = ((this.#ranked[rank] as number) - this.#quantile(0)) / Math.max(rank, 1);
-    // A few samples can lie close together by luck, so they are not trusted far.
-    this.#excessMs = spacingMs + leastTripMs / count ** 3 + LEAST_SCATTER_MS / count;
+    // However far apart a stall spreads the delays, the quickest is only a part of a round trip.
+    this.#excessMs = Math.min(spacingMs, leastTripMs / 4) + LEAST_SCATTER_MS / count;
   }
 
   /**
    * Zero if delays crowd against a hard floor, where the quickest trip says the most. If they thin
-   * out towards it, as in a bell curve, the depth over which trips are better averaged.
+   * out towards it, as in a bell curve, the width of the range of quick trips that are better averaged.
    */
-  get softnessMs(): number {
+  get smoothingMs(): number {
     const tailMs = this.#quantile(100) - this.#quantile(0);
     const bodyMs = this.#quantile(500) - this.#quantile(100);
     return Math.min(Math.max(1.4 * (tailMs - 0.22 * bodyMs), 0), bodyMs);
   }
 
-  soften(softnessMs: number): void {
-    this.#softnessMs = softnessMs;
+  /** Makes `floorAt` a soft minimum: an average of the trips within about `smoothingMs` of the quickest. */
+  setSmoothing(smoothingMs: number): void {
+    this.#smoothingMs = smoothingMs;
     let total = 0;
     let squares = 0;
     const leastMs = this.#quantile(0);
     for (const delay of this.#ranked) {
-      if (delay > leastMs + SOFT_REACH * softnessMs) break;
-      const weight = Math.exp((leastMs - delay) / softnessMs);
+      if (delay > leastMs + WIDTHS_THAT_COUNT * smoothingMs) break;
+      const weight = Math.exp((leastMs - delay) / smoothingMs);
       total += weight;
       squares += weight * weight;
     }
     const unevenness = Math.max(squares / total ** 2 - 1 / this.#ranked.length, 0);
-    const variance = softnessMs ** 2 * unevenness + this.#excessMs ** 2;
+    const variance = smoothingMs ** 2 * unevenness + this.#excessMs ** 2;
     this.errorMs = Math.sqrt(variance);
-    this.weight = (softnessMs + this.#excessMs) / variance;
+    this.weight = (smoothingMs + this.#excessMs) / variance;
   }
 
   /** The least delay, or a soft minimum of the delays. */
   floorAt(drift: number): number {
     const delays = this.#delays;
     const ages = this.#ages;
-    const softnessMs = this.#softnessMs;
+    const smoothingMs = this.#smoothingMs;
     const tilt = drift - this.#drift;
     let leastMs = Infinity;
     for (let index = 0; index < delays.length; index++) {
       const delay = (delays[index] as number) + tilt * (ages[index] as number);
       if (delay < leastMs) leastMs = delay;
     }
-    if (softnessMs < this.#excessMs / 4) return leastMs - this.#excessMs / 2;
+    if (smoothingMs < this.#excessMs / 4) return leastMs - this.#excessMs / 2;
     let total = 0;
     for (let index = 0; index < delays.length; index++) {
       const aboveMs = (delays[index] as number) + tilt * (ages[index] as number) - leastMs;
-      if (aboveMs <= SOFT_REACH * softnessMs) total += Math.exp(-aboveMs / softnessMs);
+      if (aboveMs <= WIDTHS_THAT_COUNT * smoothingMs) total += Math.exp(-aboveMs / smoothingMs);
     }
-    return leastMs - softnessMs * Math.log(total / delays.length);
+    return leastMs - smoothingMs * Math.log(total / delays.length);
   }
 
   #quantile(perMille: number): number {
@@ -247,13 +250,13 @@ export function fitBand(
     ups.push(new Edge(samples, 'up', band, leastTripMs));
     downs.push(new Edge(samples, 'down', band, leastTripMs));
   }
-  // One softness for all, or the floors could not be compared.
-  const softnessMs = Math.max(
-    Math.min((ups[longest] as Edge).softnessMs, (downs[longest] as Edge).softnessMs),
+  // One width for all, or the floors could not be compared.
+  const smoothingMs = Math.max(
+    Math.min((ups[longest] as Edge).smoothingMs, (downs[longest] as Edge).smoothingMs),
     stepMs / 4,
     1e-9,
   );
-  for (const edge of [...ups, ...downs]) edge.soften(softnessMs);
+  for (const edge of [...ups, ...downs]) edge.setSmoothing(smoothingMs);
 
   const spanSeconds = Math.max(
     (localMs - ((routes[0] as Sample[])[0] as Sample).sentMs) / 1000,

@@ -127,11 +127,6 @@ export class Follower {
     };
   }
 
-  /** For a follower with one `serveWaits`, in place of its `owner`. */
-  declare(clock: Clock): void {
-    declareFeatures(clock, { ...this.#relays[0]?.features, closed: this.closed });
-  }
-
   rearm(): void {
     for (const relay of this.#relays) relay.rearm();
   }

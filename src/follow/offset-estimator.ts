@@ -1,5 +1,6 @@
 import {
   type Band,
+  delaysOf,
   downDelayMs,
   fitBand,
   LARGEST_DRIFT,
@@ -9,10 +10,11 @@ import {
   UNKNOWN_BAND,
   upDelayMs,
 } from './band-fit.ts';
-import { leadsMs } from './leads.ts';
 
 /** Five minutes and more at the default interval. Beyond that, temperature bends the line. */
 const MOST_SAMPLES = 400;
+/** Most samples hardly move the fit, so it waits for this share of new ones: a fifth of the CPU. */
+const REFIT_SHARE = 1 / 32;
 const MOST_ROUTES = 24;
 /** Until a ping has shown it, the drift may be this far from the estimate. NTP slews by half. */
 const DRIFT_ALLOWANCE = 1e-3;
@@ -34,6 +36,10 @@ export class OffsetEstimator {
   /** The samples of all the routes. */
   samples: Sample[] = [];
   #doubted: Sample[] = [];
+  /** How many samples have come since the latest fit. */
+  #unfitted: number = 0;
+  /** The least delays there and back at the latest fit. A quicker trip is news. */
+  #floorsMs: [number, number] = [0, 0];
   #localStepMs: number = 1;
   #remoteStepMs: number = 1;
 
@@ -44,7 +50,11 @@ export class OffsetEstimator {
       if (!this.#agrees(sample, this.#doubted, DRIFT_ALLOWANCE)) this.#doubted = [];
       if (this.#routes.length === 0) this.#routes.push([]);
       (this.#routes.at(-1) as Sample[]).push(sample);
-      this.#refit(sample.receivedMs);
+      this.samples.push(sample);
+      const [upMs, downMs] = delaysOf(sample, this.band);
+      const news = upMs < this.#floorsMs[0] || downMs < this.#floorsMs[1];
+      if (news || ++this.#unfitted >= REFIT_SHARE * this.samples.length)
+        this.#refit(sample.receivedMs);
       return 'used';
     }
     if (!this.#agrees(sample, this.#doubted, LARGEST_DRIFT)) this.#doubted = [];
@@ -67,15 +77,11 @@ export class OffsetEstimator {
       const [leastMs, mostMs] = this.#limits(samples, localMs, DRIFT_ALLOWANCE);
       return samples.length === 0 ? 0 : Math.max(mostMs - offsetMs, offsetMs - leastMs);
     };
-    return Math.max(reach(this.samples), reach(this.#doubted)) + this.#stepMs;
+    return Math.max(reach(this.samples), reach(this.#doubted)) + this.stepMs;
   }
 
-  /** What to add to the estimate to cover 99% of the delays there, and to take off for those back. */
-  leadsMs(): [upMs: number, downMs: number] {
-    return leadsMs(this.#routes, this.band, this.#stepMs);
-  }
-
-  get #stepMs(): number {
+  /** The resolution of the two clocks. */
+  get stepMs(): number {
     return this.#localStepMs + this.#remoteStepMs;
   }
 
@@ -107,7 +113,7 @@ export class OffsetEstimator {
       mostMs = Math.min(mostMs, upperMs + drift * upAgeMs + allowance * Math.abs(upAgeMs));
       leastMs = Math.max(leastMs, lowerMs + drift * downAgeMs - allowance * Math.abs(downAgeMs));
     }
-    return [leastMs - this.#stepMs, mostMs + this.#stepMs];
+    return [leastMs - this.stepMs, mostMs + this.stepMs];
   }
 
   #agrees(sample: Sample, others: readonly Sample[], driftAllowance: number): boolean {
@@ -125,7 +131,10 @@ export class OffsetEstimator {
       this.#keepNewest(sinceChange);
       this.band = { ...this.band, driftError: UNKNOWN_BAND.driftError };
     }
-    this.band = fitBand(this.#routes, localMs, this.#stepMs, this.band);
+    this.band = fitBand(this.#routes, localMs, this.stepMs, this.band);
+    const delays = this.samples.map((sample) => delaysOf(sample, this.band));
+    this.#floorsMs = [least(delays.map(([up]) => up)), least(delays.map(([, down]) => down))];
+    this.#unfitted = 0;
   }
 
   #keepNewest(count: number): void {
@@ -145,18 +154,17 @@ export class OffsetEstimator {
     const trips = route.map(roundTripMs);
     let best = { surprise: ROUTE_SURPRISE, count: 0 };
     for (const count of recentCounts(trips.length)) {
-      const surprise = Math.abs(floorShift(trips, count, trips.length, this.#stepMs));
+      const surprise = Math.abs(floorShift(trips, count, trips.length, this.stepMs));
       if (surprise > best.surprise) best = { surprise, count };
     }
     if (best.count > 0) this.#routes.push(route.splice(-best.count));
   }
 
-  /** If trips got quicker one way and as much slower the other, a clock stepped or changed pace. */
+  /** If trips got quicker one way and slower the other, a clock stepped or changed pace. */
   #samplesSinceClockChange(): number | undefined {
     const { samples } = this;
     const ups = samples.map((sample) => upDelayMs(sample, this.band.drift));
     const downs = samples.map((sample) => downDelayMs(sample, this.band.drift));
-    const trips = samples.map(roundTripMs);
     const ageOfQuickest = (delays: number[]): number =>
       delays.length - delays.indexOf(least(delays));
     const upAge = ageOfQuickest(ups);
@@ -165,15 +173,14 @@ export class OffsetEstimator {
       if (count < Math.min(upAge, downAge)) return false;
       // A trend that the drift's own error explains needs more samples, not fewer.
       const spanMs = (samples.at(-1) as Sample).sentMs - (samples.at(-count) as Sample).sentMs;
-      const marginMs = this.#stepMs + 3 * this.band.driftError * Math.abs(spanMs);
+      const marginMs = this.stepMs + 3 * this.band.driftError * Math.abs(spanMs);
       const shift = (values: number[]): number => floorShift(values, count, 8 * count, marginMs);
       const [quicker, slower] = upAge < downAge ? [ups, downs] : [downs, ups];
       return (
         shift(quicker) < -CLOCK_SURPRISE &&
         // Not merely quicker than in a queue that has just drained.
         floorShift(quicker, count, samples.length, marginMs) < -CLOCK_SURPRISE &&
-        shift(slower) > CLOCK_SURPRISE &&
-        Math.abs(shift(trips)) < CLOCK_SURPRISE
+        shift(slower) > CLOCK_SURPRISE
       );
     });
   }

@@ -16,6 +16,10 @@ const LEAST_BETWEEN_BURSTS_MS = 15_000;
 const LONGEST_UNANSWERED_GAP_MS = 1000;
 /** A pong for an older ping is ignored. */
 const REMEMBERED_PINGS = 100;
+/** A timer this late shows a hidden tab or a blocked thread, and no mere long frame. */
+const THROTTLED_BY_MS = 250;
+/** Some throttled timers are on time by luck, so one that is late counts for this long. */
+const THROTTLED_FOR_MS = 3000;
 
 interface SentPing {
   readonly id: string;
@@ -33,6 +37,8 @@ export class Pinger {
   readonly #wakeAt: Clock['wakeAt'];
   #sent: SentPing[] = [];
   #wakeup: Wakeup | undefined;
+  #dueMs: number = 0;
+  #throttledUntilMs: number = -Infinity;
   #sentInBurst: number = 0;
   #burstStartMs: number = -Infinity;
   #confirmedAt: number = BURST_PINGS;
@@ -81,6 +87,11 @@ export class Pinger {
     this.#schedule(0);
   }
 
+  /** Whether this thread's timers have run late since about `sinceMs`, as its messages then may. */
+  wasThrottled(sinceMs: number): boolean {
+    return sinceMs < this.#throttledUntilMs;
+  }
+
   /** Among the remembered pings that were sent by `sentByMs`. */
   lossShare(sentByMs: number): number {
     const settled = this.#sent.filter(({ sentMs, answered }) => answered || sentMs <= sentByMs);
@@ -109,11 +120,14 @@ export class Pinger {
   #schedule(delayMs: number): void {
     this.#wakeup?.cancel();
     if (this.#follower.closed.aborted) return;
+    this.#dueMs = this.#follower.nowMs() + delayMs;
     this.#wakeup = this.after(delayMs, this.#ping);
     this.#wakeup.unref();
   }
 
   readonly #ping = (): void => {
+    const nowMs = this.#follower.nowMs();
+    if (nowMs - this.#dueMs > THROTTLED_BY_MS) this.#throttledUntilMs = nowMs + THROTTLED_FOR_MS;
     this.#schedule(this.#nextGapMs());
     this.#sentInBurst++;
     if (this.#sent.length === REMEMBERED_PINGS) this.#sent.shift();

@@ -5,14 +5,14 @@ import { declareFeatures, featuresOf } from '../clock/features.ts';
 import { quantile } from '../stats/sample.ts';
 import { type GameTime, ticksOf, ticksWithin } from '../time/game-time.ts';
 import { watchAbort } from '../wait/abort.ts';
-import { roundTripMs, sorted } from './band-fit.ts';
+import { roundTripMs } from './band-fit.ts';
 import { Follower, type FollowerOptions, Timescale } from './follower.ts';
-import { isPong, type Ping } from './messages.ts';
+import { Leads } from './leads.ts';
+import { isPong, type Ping, type Pong } from './messages.ts';
 import { OffsetEstimator } from './offset-estimator.ts';
 import { Pinger } from './pinger.ts';
-import { type Line, lineAt, Slew } from './slew.ts';
+import { Readings } from './readings.ts';
 import { SourceHealth } from './source-health.ts';
-import { SteeredClock } from './steered-clock.ts';
 
 /** Options of `RemoteClock`. */
 export interface RemoteClockOptions extends FollowerOptions {
@@ -52,6 +52,15 @@ const SAMPLES_TO_BE_READY = 5;
 const SAMPLES_IN_STATUS = 16;
 /** Rounded clocks can show a round trip below zero, but not by more than this. */
 const LEAST_ROUND_TRIP_MS = -2;
+/** A longer trip, of a ping from before the source's first pong, may have waited for the connection. */
+const LONGEST_EARLY_TRIP_MS = 250;
+
+/** One run of the clock that is followed. */
+interface Source {
+  readonly id: string;
+  readonly timescale: Timescale;
+  readonly estimator: OffsetEstimator;
+}
 
 /**
  * Follows a clock in another process or thread, by pings over any transport. It corrects itself by
@@ -67,15 +76,13 @@ export class RemoteClock implements Clock, Disposable {
   readonly #follower: Follower;
   readonly #pinger: Pinger;
   readonly #health: SourceHealth;
-  readonly #remote: Timescale = new Timescale(0n);
-  readonly #present: SteeredClock;
-  readonly #ahead: SteeredClock;
-  readonly #behind: SteeredClock;
-  #estimator: OffsetEstimator = new OffsetEstimator();
-  #sourceId: string | undefined;
+  readonly #readings: Readings;
+  readonly #leads: Leads = new Leads();
+  #source: Source | undefined;
+  /** The clock that answered last, and when it first did. */
+  #heard: { readonly id: string; readonly sinceMs: number } | undefined;
   /** Pings from before a restart or a jump of the source may have been answered before it. */
   #validFromMs: number = -Infinity;
-  readonly #restartWatchers: Set<() => void> = new Set();
   readonly #timeout: Wakeup | undefined;
   #resolveReady!: () => void;
 
@@ -93,16 +100,10 @@ export class RemoteClock implements Clock, Disposable {
     const follower = new Follower(options);
     this.#follower = follower;
     this.#health = new SourceHealth(intervalMs);
-    const watchRestart = (watcher: () => void): (() => void) => {
-      this.#restartWatchers.add(watcher);
-      return () => this.#restartWatchers.delete(watcher);
-    };
-    this.#present = new SteeredClock(follower, this.#remote, { watchRestart });
-    this.#ahead = new SteeredClock(follower, this.#remote, { watchRestart });
-    this.#behind = new SteeredClock(follower, this.#remote, { watchRestart });
-    this.ahead = this.#ahead.clock;
-    this.behind = this.#behind.clock;
-    declareFeatures(this, featuresOf(this.#present.clock));
+    this.#readings = new Readings(follower);
+    this.ahead = this.#readings.ahead.clock;
+    this.behind = this.#readings.behind.clock;
+    declareFeatures(this, featuresOf(this.#readings.present.clock));
     this.#pinger = new Pinger(follower, send, intervalMs);
     this.ready = new Promise((resolve, reject) => {
       const { closed } = follower;
@@ -120,24 +121,25 @@ export class RemoteClock implements Clock, Disposable {
 
   /** The source's time. Throws before `ready`. */
   now(): GameTime {
-    return this.#remote.timeAt(this.#present.whenReady().at(this.#follower.nowMs()));
+    const { remote, present } = this.#readings;
+    return remote.timeAt(present.whenReady().at(this.#follower.nowMs()));
   }
 
   /** See `Clock.wakeAt`. The wait follows each correction, and may be set before `ready`. */
   wakeAt(deadline: GameTime, callback: () => void, options?: WakeOptions): Wakeup {
-    return this.#present.clock.wakeAt(deadline, callback, options);
+    return this.#readings.present.clock.wakeAt(deadline, callback, options);
   }
 
   /** The source's time at a time of the local clock. Throws before `ready`. */
   fromLocal(time: GameTime): GameTime {
     const localMs = this.#follower.local.msOf(ticksOf(time, 'time'));
-    return this.#remote.timeAt(this.#present.whenReady().at(localMs));
+    return this.#readings.remote.timeAt(this.#readings.present.whenReady().at(localMs));
   }
 
   /** The local time at a time of the source. Throws before `ready`. */
   toLocal(time: GameTime): GameTime {
-    const sourceMs = this.#remote.msOf(ticksOf(time, 'time'));
-    return this.#follower.local.timeAt(this.#present.whenReady().localMsOf(sourceMs));
+    const sourceMs = this.#readings.remote.msOf(ticksOf(time, 'time'));
+    return this.#follower.local.timeAt(this.#readings.present.whenReady().localMsOf(sourceMs));
   }
 
   /** Takes any message, as soon as it arrives. False unless it is the first pong to a ping of ours. */
@@ -146,33 +148,20 @@ export class RemoteClock implements Clock, Disposable {
     const receivedMs = this.#follower.nowMs();
     const sentMs = this.#pinger.claim(message.id);
     if (sentMs === undefined) return false;
-    const heldMs = message.held / 1e6;
-    if (sentMs < this.#validFromMs || receivedMs - sentMs - heldMs < LEAST_ROUND_TRIP_MS)
-      return true;
-
-    const ticks = BigInt(message.time);
-    const restarted = this.#sourceId !== undefined && message.clock !== this.#sourceId;
-    const shiftMs = message.clock === this.#sourceId ? 0 : this.#startOver(message.clock, ticks);
-    const answeredMs = this.#remote.msOf(ticks);
-    if (this.#cameLate(sentMs, answeredMs - heldMs, answeredMs, receivedMs)) this.#pinger.confirm();
-    const verdict = this.#estimator.add({
-      sentMs,
-      receivedMs,
-      upperMs: answeredMs - heldMs - sentMs,
-      lowerMs: answeredMs - receivedMs,
-    });
-    this.#health.heard(receivedMs, restarted ? 'source' : verdict === 'used' ? undefined : 'time');
-    if (restarted || verdict === 'overruled') this.#validFromMs = sentMs;
-    if (restarted || verdict === 'doubted') this.#pinger.hurry();
-    const known =
-      this.#present.slew !== undefined || this.#estimator.samples.length >= SAMPLES_TO_BE_READY;
-    if (known && verdict !== 'doubted') this.#steer(shiftMs, restarted);
+    const tripMs = receivedMs - sentMs - message.held / 1e6;
+    if (sentMs < this.#validFromMs || tripMs < LEAST_ROUND_TRIP_MS) return true;
+    if (this.#heard?.id !== message.clock) {
+      if (this.#heard !== undefined) this.#noteRestart(sentMs, receivedMs);
+      this.#heard = { id: message.clock, sinceMs: receivedMs };
+    }
+    const mayHaveQueued = sentMs < this.#heard.sinceMs && tripMs > LONGEST_EARLY_TRIP_MS;
+    if (!mayHaveQueued) this.#learn(message, sentMs, receivedMs);
     return true;
   }
 
   /** How well the source is known just now. */
   status(): RemoteStatus {
-    const { slew } = this.#present;
+    const { slew } = this.#readings.present;
     const { closed } = this.#follower;
     const nowMs = this.#follower.nowMs();
     const reason = closed.aborted
@@ -190,18 +179,19 @@ export class RemoteClock implements Clock, Disposable {
         lossShare: null,
       };
     }
+    const { estimator } = this.#source as Source;
     const offsetMs = slew.at(nowMs) - nowMs;
-    const latest = this.#estimator.samples.slice(-SAMPLES_IN_STATUS);
-    const trips = sorted(latest.map((sample) => Math.max(roundTripMs(sample), 0)));
+    const latest = estimator.samples.slice(-SAMPLES_IN_STATUS);
+    const trips = Float64Array.from(latest, (sample) => Math.max(roundTripMs(sample), 0)).sort();
     const rttMs = quantile(trips, 500);
     return {
       state: reason === null ? 'synced' : 'stale',
       reason,
-      offsetMs: offsetMs - this.#remote.msOf(this.#follower.local.originTicks),
-      errorBoundMs: this.#estimator.errorBoundMs(offsetMs, nowMs),
+      offsetMs: offsetMs - this.#readings.remote.msOf(this.#follower.local.originTicks),
+      errorBoundMs: estimator.errorBoundMs(offsetMs, nowMs),
       rttMs,
       jitterMs: trips.reduce((total, trip) => total + Math.abs(trip - rttMs), 0) / trips.length,
-      driftPpm: this.#estimator.band.drift * 1e6,
+      driftPpm: estimator.band.drift * 1e6,
       lossShare: this.#pinger.lossShare(nowMs - 1000 - 2 * rttMs),
     };
   }
@@ -216,49 +206,37 @@ export class RemoteClock implements Clock, Disposable {
     this.close();
   }
 
-  /** Whether the ping or its pong took longer than `ahead` and `behind` allow for. */
-  #cameLate(sentMs: number, arrivedMs: number, answeredMs: number, receivedMs: number): boolean {
-    const ahead = this.#ahead.slew?.target;
-    const behind = this.#behind.slew?.target;
-    if (ahead === undefined || behind === undefined) return false;
-    return arrivedMs > lineAt(ahead, sentMs) || answeredMs < lineAt(behind, receivedMs);
+  #noteRestart(sentMs: number, receivedMs: number): void {
+    this.#validFromMs = sentMs;
+    this.#health.heard(receivedMs, 'source');
+    this.#pinger.hurry();
   }
 
-  /** Starts over with another source. Returns how far that moved the origin of its timescale. */
-  #startOver(sourceId: string, ticks: bigint): number {
-    const shiftMs = this.#remote.msOf(ticks);
-    this.#sourceId = sourceId;
-    this.#remote.originTicks = ticks;
-    this.#estimator = new OffsetEstimator();
-    return shiftMs;
-  }
+  #learn({ clock: id, time, held }: Pong, sentMs: number, receivedMs: number): void {
+    const ticks = BigInt(time);
+    if (this.#source?.id !== id) {
+      this.#source = { id, timescale: new Timescale(ticks), estimator: new OffsetEstimator() };
+    }
+    const { timescale, estimator } = this.#source;
+    const answeredMs = timescale.msOf(ticks);
+    const upperMs = answeredMs - held / 1e6 - sentMs;
+    const sample = { sentMs, receivedMs, upperMs, lowerMs: answeredMs - receivedMs };
+    const verdict = estimator.add(sample);
+    this.#health.heard(receivedMs, verdict === 'used' ? undefined : 'time');
+    if (verdict === 'overruled') this.#validFromMs = sentMs;
+    if (verdict === 'doubted') {
+      this.#pinger.hurry();
+      return;
+    }
 
-  /** The three readings snap together or not at all, so that `onSnap` tells of every jump. */
-  #steer(shiftMs: number, restarted: boolean): void {
-    const follower = this.#follower;
-    const nowMs = follower.nowMs();
-    const { localMs, offsetMs, drift } = this.#estimator.band;
-    const [upMs, downMs] = this.#estimator.leadsMs();
-    const lineWith = (leadMs: number): Line => ({
-      localMs,
-      sourceMs: localMs + offsetMs + leadMs,
-      rate: 1 + drift,
-    });
-    const gapMs = ({ slew }: SteeredClock, line: Line): number =>
-      slew === undefined ? 0 : slew.at(nowMs) - shiftMs - lineAt(line, nowMs);
-    const errorMs = gapMs(this.#present, lineWith(0));
-    const snaps = Math.abs(errorMs) > follower.snapAboveMs;
-    const steer = (clock: SteeredClock, line: Line): void => {
-      clock.slew = new Slew(line, nowMs, snaps ? 0 : gapMs(clock, line), follower.maxSlew);
-    };
-    steer(this.#present, lineWith(0));
-    steer(this.#ahead, lineWith(upMs));
-    steer(this.#behind, lineWith(-downMs));
-    follower.rearm();
+    const wasReady = this.#readings.present.slew !== undefined;
+    if (wasReady && !this.#leads.allow(sample, estimator.band)) this.#pinger.confirm();
+    // A hidden tab may hold up its own messages, which says nothing of the line.
+    const heldUp = wasReady && this.#pinger.wasThrottled(sentMs);
+    this.#leads.add(sample, estimator.band, estimator.stepMs, heldUp);
+    if (!wasReady && estimator.samples.length < SAMPLES_TO_BE_READY) return;
     this.#timeout?.cancel();
     this.#resolveReady();
-    if (!snaps) return;
-    if (restarted) for (const watcher of [...this.#restartWatchers]) watcher();
-    follower.reportSnap(-errorMs);
+    this.#readings.steer(timescale, estimator.band, this.#leads);
   }
 }

@@ -100,13 +100,20 @@ class Watcher {
   }
 }
 
-const CALM = { lossShare: 0, jitterMs: 4, repeatShare: 0 };
+const CALM = { lossShare: 0, jitterMs: 4, repeatShare: 0, extraMs: 0 };
 let network = CALM;
 let server = new Source();
+/** While this is a list, the transport keeps messages in it. */
+let queue: (() => void)[] | undefined;
+/** While this is set, every other ping goes to it. */
+let otherServer: Source | undefined;
+let pings = 0;
 
 function deliver(message: unknown, receive: (message: unknown) => void): void {
-  if (random() < network.lossShare) return;
-  const arrival = local.now().add(ms(10 - Math.log(1 - random()) * network.jitterMs));
+  if (queue?.push(() => deliver(message, receive)) || random() < network.lossShare) return;
+  const arrival = local
+    .now()
+    .add(ms(10 + network.extraMs - Math.log(1 - random()) * network.jitterMs));
   local.wakeAt(arrival, () => receive(throughJson(message)));
   if (random() < network.repeatShare) deliver(message, receive);
 }
@@ -116,7 +123,10 @@ const remote: RemoteClock = new RemoteClock({
   clock: local,
   send: (ping): void =>
     deliver(ping, (arrived) =>
-      deliver(answerPing(arrived, { clock: server }), (pong) => remote.receive(pong)),
+      deliver(
+        answerPing(arrived, { clock: (pings++ % 2 === 0 && otherServer) || server }),
+        (pong) => remote.receive(pong),
+      ),
     ),
   onSnap(): void {
     for (const watcher of watchers.remote) watcher.snapped();
@@ -138,11 +148,25 @@ const TROUBLES: Record<string, () => void> = {
     network = { ...CALM, lossShare: 1 };
   },
   'loss, repeats and reordering'(): void {
-    network = { lossShare: 0.4, jitterMs: 800, repeatShare: 0.5 };
+    network = { ...CALM, lossShare: 0.4, jitterMs: 800, repeatShare: 0.5 };
   },
   'server restart'(): void {
     server = new Source();
   },
+  'queued messages'(): void {
+    queue ??= [];
+  },
+  'slow spell'(): void {
+    network = { ...CALM, extraMs: 2000 * random() ** 2 };
+    local.advance(seconds(60 * random()));
+  },
+  'hidden tab'(): void {
+    for (let turn = 0; turn < 12; turn++) local.jump(seconds(1));
+  },
+  'two servers on one port'(): void {
+    otherServer = new Source();
+  },
+  'frozen server': (): void => server.change(0),
   'song with other blocks'(): void {
     block = ms(pick([2.9, 10, 21.3, 250]));
     audio.change(1, seconds(100));
@@ -161,7 +185,7 @@ local.advance(seconds(2));
 watchers.remote = [remote, remote.ahead, remote.behind].map((clock) => new Watcher(clock));
 watchers.song = [new Watcher(song)];
 const all = [...watchers.remote, ...watchers.song];
-const rounds = quick ? 11 : 400;
+const rounds = quick ? Object.keys(TROUBLES).length : 400;
 let heapMb = 0;
 
 for (let round = 0; round < rounds; round++) {
@@ -174,13 +198,16 @@ for (let round = 0; round < rounds; round++) {
       local.advance(seconds(random() * 10));
       counts.troubles++;
     }
-    network = CALM;
+    const queued = queue ?? [];
+    [network, queue, otherServer] = [CALM, undefined, undefined];
+    for (const send of queued) send();
+    if (server.rate === 0) server.change(1);
     audio.change(1);
     local.advance(seconds(60));
 
-    const { state, errorBoundMs } = remote.status();
+    const { state, reason, errorBoundMs } = remote.status();
     const errorMs = remote.now().sub(server.now()).abs().toMilliseconds();
-    assert.equal(state, 'synced');
+    assert.equal(state, 'synced', `it is ${state}: ${reason}`);
     assert(
       errorMs <= Math.min(errorBoundMs ?? 0, 15),
       `off by ${errorMs} ms, bound ${errorBoundMs}`,

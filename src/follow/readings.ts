@@ -1,0 +1,99 @@
+import type { Clock, Wakeup } from '../clock/clock.ts';
+import type { ClockFeatures } from '../clock/features.ts';
+import { GameTime } from '../time/game-time.ts';
+import type { Band } from './band-fit.ts';
+import { type Follower, TICK_MS, Timescale } from './follower.ts';
+import type { Leads } from './leads.ts';
+import { type Line, lineAt, Slew } from './slew.ts';
+
+/** A clock that shows whatever `slew` it is given, and the waits on it. */
+class SteeredClock {
+  readonly clock: Clock;
+  slew: Slew | undefined;
+  readonly #follower: Follower;
+  readonly #remote: Timescale;
+
+  constructor(follower: Follower, remote: Timescale, features: ClockFeatures) {
+    this.#follower = follower;
+    this.#remote = remote;
+    const now = (): GameTime => remote.timeAt(this.whenReady().at(follower.nowMs()));
+    const carrierTimeOf = (ticks: bigint): GameTime => this.#carrierTimeOf(ticks);
+    this.clock = { now, wakeAt: (...wait): Wakeup => wakeAt(...wait) };
+    const wakeAt = follower.serveWaits({ now, carrierTimeOf }, this.clock, features);
+  }
+
+  whenReady(): Slew {
+    if (this.slew !== undefined) return this.slew;
+    throw new Error('this clock has not heard from its source yet: await its ready promise first');
+  }
+
+  #carrierTimeOf(ticks: bigint): GameTime {
+    const { slew } = this;
+    if (slew === undefined) return GameTime.MAX_VALUE;
+    const { local } = this.#follower;
+    const localMs = slew.localMsOf(this.#remote.msOf(ticks));
+    const time = local.timeAt(localMs);
+    // Rounding must not leave it a tick short, where it would be woken again and again.
+    const reached = this.#remote.timeAt(slew.at(local.msOf(time.ticks))).ticks >= ticks;
+    return reached ? time : local.timeAt(localMs + TICK_MS + Math.abs(localMs) * 1e-15);
+  }
+}
+
+interface Aim {
+  readonly clock: SteeredClock;
+  readonly line: Line;
+  /** How far the clock is ahead of the line. */
+  readonly gapMs: number;
+}
+
+/** A remote clock's three readings. They snap together, so that `onSnap` tells of every jump. */
+export class Readings {
+  readonly remote: Timescale = new Timescale(0n);
+  readonly present: SteeredClock;
+  readonly ahead: SteeredClock;
+  readonly behind: SteeredClock;
+  readonly #follower: Follower;
+  readonly #restartWatchers: Set<() => void> = new Set();
+  #source: Timescale | undefined;
+
+  constructor(follower: Follower) {
+    const watchRestart = (watcher: () => void): (() => void) => {
+      this.#restartWatchers.add(watcher);
+      return () => this.#restartWatchers.delete(watcher);
+    };
+    this.#follower = follower;
+    this.present = new SteeredClock(follower, this.remote, { watchRestart });
+    this.ahead = new SteeredClock(follower, this.remote, { watchRestart });
+    this.behind = new SteeredClock(follower, this.remote, { watchRestart });
+  }
+
+  /** Aims them at an estimate, which is on `source`. Another `source` than before is a restart. */
+  steer(source: Timescale, { localMs, offsetMs, drift }: Band, { up, down }: Leads): void {
+    const follower = this.#follower;
+    const nowMs = follower.nowMs();
+    const restarted = source !== this.#source;
+    const shiftMs = this.remote.msOf(source.originTicks);
+    this.#source = source;
+    this.remote.originTicks = source.originTicks;
+
+    const aim = (clock: SteeredClock, leadMs: number): Aim => {
+      const line = { localMs, sourceMs: localMs + offsetMs + leadMs, rate: 1 + drift };
+      const gapMs = clock.slew ? clock.slew.at(nowMs) - shiftMs - lineAt(line, nowMs) : 0;
+      return { clock, line, gapMs };
+    };
+    const present = aim(this.present, 0);
+    const ahead = aim(this.ahead, up.leadMs);
+    const behind = aim(this.behind, -down.leadMs);
+    const snaps =
+      Math.abs(present.gapMs) > follower.snapAboveMs ||
+      ahead.gapMs > Math.max(follower.snapAboveMs, up.snapAboveMs) ||
+      -behind.gapMs > Math.max(follower.snapAboveMs, down.snapAboveMs);
+    for (const { clock, line, gapMs } of [present, ahead, behind]) {
+      clock.slew = new Slew(line, nowMs, snaps ? 0 : gapMs, follower.maxSlew);
+    }
+    follower.rearm();
+    if (!snaps) return;
+    if (restarted) for (const watcher of [...this.#restartWatchers]) watcher();
+    follower.reportSnap(-present.gapMs);
+  }
+}
