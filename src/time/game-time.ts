@@ -256,8 +256,10 @@ export function ticksWithin(
 /** How to write what the caller probably meant. */
 export function suggestTime(value: unknown): string {
   if (typeof value === 'bigint') return 'GameTime.fromTicks()';
-  const milliseconds = typeof value === 'number' && Math.abs(value) < 1e12 ? value : 16;
-  return `ms(${milliseconds}) or seconds(${Number((milliseconds / 1000).toPrecision(15))})`;
+  const given = typeof value === 'number' && Math.abs(value) < 1e12 ? value : 16;
+  // A fraction is more likely to be seconds, as engines give them.
+  if (given !== 0 && Math.abs(given) < 1) return `seconds(${given}) or ms(${given})`;
+  return `ms(${given}) or seconds(${Number((given / 1000).toPrecision(15))})`;
 }
 
 function fits(ticks: bigint): boolean {

@@ -15,6 +15,8 @@ import {
 /** How often something happens: the time between beats, or a rate. */
 export type Period = GameTime | Rate;
 
+const JSON_FORM = /^(?:([1-9]\d{0,99})\/([1-9]\d{0,99})|([\d.]{1,30}(?:e-\d\d?)?)) Hz$/;
+
 /** Not a #private field, which throws when it is read through a proxy such as Vue's `reactive()`. */
 const cadences = new WeakMap<Rate, Cadence>();
 
@@ -29,6 +31,17 @@ export class Rate {
     if (key !== UNCHECKED) throw new TypeError('Rate has no constructor: use hz(60)');
     this.numerator = numerator;
     this.denominator = denominator;
+  }
+
+  /** Reads what `toJSON` wrote. */
+  static fromJSON(json: string): Rate {
+    const expected = 'a rate as text, such as "59.94 Hz" or "60000/1001 Hz"';
+    if (typeof json !== 'string') throw wrongType('json', expected, json);
+    const [, beats, perSeconds, decimal] = JSON_FORM.exec(json) ?? [];
+    if (beats && perSeconds) return rateFrom(BigInt(beats), BigInt(perSeconds), 'json', json);
+    if (!(Number(decimal) > 0)) throw outOfRange('json', expected, json);
+    const { numerator, denominator } = fractionOf(Number(decimal));
+    return rateFrom(numerator, denominator, 'json', json);
   }
 
   /** When a beat falls, rounded up to a whole tick. */
@@ -57,9 +70,12 @@ export class Rate {
     return `${Number(this.toHertz().toPrecision(7))} Hz`;
   }
 
-  /** The same as `toString`, so that settings can be logged. It is not meant to be read back. */
+  /** What `Rate.fromJSON` reads back exactly: "59.94 Hz", or "60000/1001 Hz" if that would round. */
   toJSON(): string {
-    return this.toString();
+    const text = this.toString();
+    const { numerator, denominator } = fractionOf(Number.parseFloat(text));
+    const exact = numerator * this.denominator === this.numerator * denominator;
+    return exact ? text : `${this.numerator}/${this.denominator} Hz`;
   }
 }
 
@@ -77,14 +93,20 @@ const UncheckedRate = /* @__PURE__ */ showAsString(Rate, 'Rate') as unknown as n
 export function hz(beats: number, perSeconds: number = 1): Rate {
   const top = fractionOf(checkPositive(beats, 'beats'));
   const bottom = fractionOf(checkPositive(perSeconds, 'perSeconds'));
-  const { numerator, denominator } = lowestTerms(
+  return rateFrom(
     top.numerator * bottom.denominator,
     top.denominator * bottom.numerator,
+    'the rate (beats / perSeconds)',
+    beats / perSeconds,
   );
+}
+
+/** `name` and `given` are for the error. */
+function rateFrom(beats: bigint, perSeconds: bigint, name: string, given: unknown): Rate {
+  const { numerator, denominator } = lowestTerms(beats, perSeconds);
   const ticks = denominator * GameTime.TICKS_PER_SECOND;
   if (numerator > ticks || ticks > numerator * MAX_TICKS) {
-    const expected = 'between one beat in 292 years and 1e9 Hz';
-    throw outOfRange('the rate (beats / perSeconds)', expected, beats / perSeconds);
+    throw outOfRange(name, 'between one beat in 292 years and 1e9 Hz', given);
   }
   return new UncheckedRate(numerator, denominator, UNCHECKED);
 }
@@ -93,7 +115,7 @@ export function hz(beats: number, perSeconds: number = 1): Rate {
 export function cadenceOf(period: unknown, name: string, shortestTicks: bigint = 1n): Cadence {
   if (period instanceof GameTime) return new Cadence(ticksWithin(period, name, shortestTicks), 1n);
   if (!(period instanceof Rate)) {
-    throw wrongType(name, `a GameTime or a Rate: use ${suggestTime(period)}, or hz(60)`, period);
+    throw wrongType(name, `a GameTime or a Rate: use ${suggestPeriod(period)}`, period);
   }
   const cadence = cadenceOfRate(period);
   if (cadence.ticks < cadence.beats * shortestTicks) {
@@ -106,6 +128,14 @@ export function cadenceOf(period: unknown, name: string, shortestTicks: bigint =
 export function rateOf({ ticks, beats }: Cadence): Rate {
   const { numerator, denominator } = lowestTerms(beats * GameTime.TICKS_PER_SECOND, ticks);
   return new UncheckedRate(numerator, denominator, UNCHECKED);
+}
+
+/** How to write what the caller probably meant: 1 / 60 and 1000 / 60 are periods, 128 may be a rate. */
+function suggestPeriod(value: unknown): string {
+  const given = typeof value === 'number' && value > 1e-9 && value < 1e9 ? value : 60;
+  const hertz = Number.isInteger(given) ? given : (given < 1 ? 1 : 1000) / given;
+  const rounded = Number(hertz.toPrecision(6));
+  return `${suggestTime(value)}, or hz(${Number.isInteger(rounded) || given < 1 ? rounded : given})`;
 }
 
 function cadenceOfRate(rate: Rate): Cadence {

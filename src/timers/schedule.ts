@@ -17,6 +17,8 @@ import { frozenJson } from './json-data.ts';
 
 /** At about 500 bytes each, more would strain V8's default heap. */
 const MOST_KEYS = 2_000_000;
+/** V8 hashes a string of over 16,383 characters by its length alone, so such keys all collide. */
+const LONGEST_KEY = 16_000;
 /** A clock may move from one end of its range to the other while an event is pending. */
 const MOST_LEFT_TICKS = 0x2_0000_0000_0000_0000n;
 const LEAST_LEFT_TICKS = -0x2_0000_0000_0000_0000n;
@@ -209,6 +211,9 @@ export class Schedule<Data = unknown> implements Disposable {
   }
 
   #set(entry: Entry): void {
+    if (entry.key.length > LONGEST_KEY) {
+      throw outOfRange('key', `at most ${LONGEST_KEY} characters: put the rest in data`, entry.key);
+    }
     const old = this.#entries.get(entry.key);
     if (old === undefined && this.#pendingCount === MOST_KEYS) {
       throw outOfRange(

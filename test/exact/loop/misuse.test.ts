@@ -77,7 +77,7 @@ it.each([
   [{ clock: Date }, 'clock'],
   [{ signal: new AbortController() }, 'signal'],
   [{ update: 'tick' }, 'update'],
-  [{ fixedStep: 16 }, 'use ms(16) or seconds(0.016), or hz(60)'],
+  [{ fixedStep: 16 }, 'use ms(16) or seconds(0.016), or hz(16)'],
 ])('refuses the options %o', (options: any, message) => {
   expect(() => new GameLoop(options)).toThrow(message);
 });

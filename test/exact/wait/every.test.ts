@@ -158,7 +158,7 @@ describe('stopping', () => {
 });
 
 it.each([
-  [() => every(16, () => {}), TypeError, 'use ms(16) or seconds(0.016), or hz(60)'],
+  [() => every(16, () => {}), TypeError, 'use ms(16) or seconds(0.016), or hz(16)'],
   [() => every(ms(0), () => {}), RangeError, 'period must be at least 1 µs'],
   [() => every(hz(2e6), () => {}), RangeError, 'period must be at least 1 µs'],
   [() => every(ms(1)), TypeError, 'callback must be a function'],
