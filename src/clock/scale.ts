@@ -1,8 +1,9 @@
 import { checkNumber } from '../check/arguments.ts';
 import { fractionOf, powerOfTen } from '../time/fraction.ts';
+import type { Piece } from '../time/time-map.ts';
 
 /** Eleven days of game time in a real second. */
-const HIGHEST_SCALE = 1_000_000;
+export const HIGHEST_SCALE: number = 1_000_000;
 
 export function checkScale(value: unknown, name: string): number {
   return checkNumber(value, name, 0, HIGHEST_SCALE);
@@ -26,6 +27,14 @@ export class Scaler {
     this.#unit = powerOfTen(places.length);
   }
 
+  /** One that carries what a piece does, whose slope is a decimal. */
+  static carrying({ slope, carry = 0n }: Piece): Scaler {
+    const scaler = new Scaler();
+    scaler.#rest = carry;
+    scaler.#unit = slope.denominator;
+    return scaler;
+  }
+
   /** The part of a tick being carried, such as "0" or "0.25". */
   get remainder(): string {
     if (this.#rest === 0n) return '0';
@@ -39,6 +48,17 @@ export class Scaler {
     const product = ticks * this.#factor + this.#rest;
     this.#rest = product % this.#unit;
     return product / this.#unit;
+  }
+
+  /** The line that `apply` would follow from this point on. */
+  pieceAt(at: bigint, value: bigint, scale: number): Piece {
+    if (scale !== this.#scale) this.#change(scale);
+    return {
+      at,
+      value,
+      slope: { numerator: this.#factor, denominator: this.#unit },
+      carry: this.#rest,
+    };
   }
 
   #change(scale: number): void {

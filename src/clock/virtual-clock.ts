@@ -1,4 +1,4 @@
-import { type GameTime, UNCHECKED, UncheckedTime } from '../time/game-time.ts';
+import { type GameTime, MAX_TICKS, UNCHECKED, UncheckedTime } from '../time/game-time.ts';
 import type { Clock, WakeOptions, Wakeup } from './clock.ts';
 import { declareFeatures } from './features.ts';
 import { setWait, type Wait, type WaitOwner } from './wait.ts';
@@ -45,6 +45,11 @@ export class VirtualClock implements Clock, WaitOwner {
 
   get ticks(): bigint {
     return this.#ticks;
+  }
+
+  /** Whether one of its callbacks is running. */
+  get calling(): boolean {
+    return this.#latest !== undefined;
   }
 
   /** This clock for users, who must not move it. */
@@ -96,6 +101,17 @@ export class VirtualClock implements Clock, WaitOwner {
     if (back) for (const watcher of this.#setBackWatchers ?? []) watcher();
   }
 
+  /**
+   * Goes back for a replay, which tells no watcher. The waits that are due already are kept out of
+   * it, until the function that this returns is called.
+   */
+  rewindTo(ticks: bigint): () => void {
+    const overdue = new WaitQueue();
+    this.#queue.moveUpTo(this.#ticks, overdue);
+    this.#ticks = ticks;
+    return (): void => overdue.moveUpTo(MAX_TICKS, this.#queue);
+  }
+
   /** Moves forward, and stops at each deadline on the way, so that a callback sees its own time. */
   advanceTo(ticks: bigint): void {
     this.halted = false;
@@ -137,11 +153,12 @@ export class VirtualClock implements Clock, WaitOwner {
 
   /** From a callback, ends the move at the time that the clock shows. */
   halt(): void {
-    this.halted = this.#latest !== undefined;
+    this.halted = this.calling;
   }
 
   /** Limits the callbacks from here until the next call, so that no frame can hang. */
   beginFrame(): void {
+    this.halted = false;
     this.#callsInFrame = 0;
     this.#overdueCallsInFrame = 0;
   }

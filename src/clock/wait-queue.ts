@@ -53,6 +53,14 @@ export class WaitQueue {
     this.first = top === undefined || head?.isBefore(top) ? head : top;
   }
 
+  /** Moves the waits that are due by `ticks` to another queue. */
+  moveUpTo(ticks: bigint, target: WaitQueue): void {
+    for (let wait = this.first; wait !== undefined && wait.ticks <= ticks; wait = this.first) {
+      this.remove(wait);
+      target.add(wait);
+    }
+  }
+
   /** Counts the waits that are due by `ticks`, and looks at no others. */
   surveyUpTo(ticks: bigint): Survey {
     const survey = { count: 0, latestTicks: ticks };

@@ -52,13 +52,13 @@ export class ClockDriver implements Driver {
     });
   }
 
-  plan(settings: Settings, timeline: Timeline): void {
+  plan(settings: Settings, timeline: Timeline, hasEffects: boolean): void {
     const { pace, followed, precision } = settings;
     const { frameTicks } = this.#realTime;
     let dueTicks = frameTicks;
     this.#pace = pace;
     this.#step?.wakeup.cancel();
-    if (pace !== undefined && !settings.timedBySteps) {
+    if (pace !== undefined && (hasEffects || !settings.timedBySteps)) {
       dueTicks = this.#nextBeat(pace, frameTicks);
     } else if (pace !== undefined) {
       this.#beats = undefined;

@@ -8,7 +8,7 @@ import type { Timeline } from './timeline.ts';
 export interface Driver {
   readonly screen: FrameScreen | null;
   /** Leaves a wake-up pending. It is called after each frame, and after any change between two. */
-  plan(settings: Settings, timeline: Timeline): void;
+  plan(settings: Settings, timeline: Timeline, hasEffects: boolean): void;
   cancel(): void;
   /** How long after its planned time a frame began; NaN if it had none. */
   lateNs(startTicks: bigint): number;

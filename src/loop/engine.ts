@@ -4,15 +4,17 @@ import { clockOrDefault, featuresOf } from '../clock/features.ts';
 import { VirtualClock } from '../clock/virtual-clock.ts';
 import { host } from '../host/host.ts';
 import { greater } from '../time/bigint-maths.ts';
-import { saturatedTimeOf } from '../time/game-time.ts';
+import { MAX_TICKS, saturatedTimeOf } from '../time/game-time.ts';
 import { toNumber } from '../time/to-number.ts';
 import { watchAbort } from '../wait/abort.ts';
 import { ClockDriver } from './clock-driver.ts';
 import type { Driver, DriverHooks } from './driver.ts';
+import { Effects } from './effects.ts';
 import type { Frame, Seek } from './frame.ts';
 import { FrameMeter, frameEndOf } from './frame-meter.ts';
 import { type Callback, type Callbacks, callbacksOf, type GameLoopOptions } from './options.ts';
 import { RealTime } from './real-time.ts';
+import { stepsToReplay } from './rollback.ts';
 import type { FrameScreen } from './screen.ts';
 import { ScreenDriver } from './screen-driver.ts';
 import { MOST_STEPS, type SettingOptions, type Settings, settingsOf } from './settings.ts';
@@ -20,10 +22,13 @@ import type { SavedLoop } from './snapshot.ts';
 import { checkFollowedTicks, Timeline, tooManySteps } from './timeline.ts';
 
 /**
- * A loop is `'stopped'` or `'waiting'` between frames, and `'inFrame'` in a frame or in `step()`. A
- * stop or an error there makes it `'cutShort'`: it calls nothing more until that call returns.
+ * A loop is `'stopped'` or `'waiting'` between frames, and `'inFrame'` in a frame, in `step()` and
+ * in a rollback. A stop or an error there makes it `'cutShort'`: it calls nothing more until that ends.
  */
 type State = 'stopped' | 'waiting' | 'inFrame' | 'cutShort';
+
+/** Where its callbacks are being called from. Effects, inputs and rollbacks depend on it. */
+type Stage = 'beforeSteps' | 'steps' | 'stepsByHand' | 'replay' | 'elsewhere';
 
 /** What a loop holds from `start()` until `stop()`. */
 interface Run {
@@ -36,6 +41,7 @@ interface Run {
 /** The loop behind `GameLoop`, which checks its arguments. `#runFrame` is a frame from end to end. */
 export class Engine {
   state: State = 'stopped';
+  stage: Stage = 'elsewhere';
   settings: Settings;
   timeline: Timeline;
   readonly realTime: RealTime;
@@ -43,6 +49,10 @@ export class Engine {
   readonly gameClock: VirtualClock = new VirtualClock();
   #unscaledClock: VirtualClock | undefined;
   #run: Run | undefined;
+  /** Undefined while there is none. */
+  #effects: Effects | undefined;
+  /** The settings that the latest frame began with. */
+  #frameSettings: Settings;
   /** Whether a frame has taken its time from the followed clock yet. */
   #joined: boolean = false;
   /** The callbacks' `this`. */
@@ -55,6 +65,7 @@ export class Engine {
   constructor(options: GameLoopOptions) {
     this.realTime = new RealTime(clockOrDefault(options.clock));
     this.settings = settingsOf(options, this.realTime.clock);
+    this.#frameSettings = this.settings;
     this.timeline = new Timeline(new BeatCursor(this.settings.step, 0n));
     this.#options = options;
     this.#callbacks = callbacksOf(options);
@@ -68,6 +79,11 @@ export class Engine {
 
   get betweenFrames(): boolean {
     return this.state === 'waiting' || this.state === 'stopped';
+  }
+
+  /** Whether `fixedUpdate` is running. */
+  get inStep(): boolean {
+    return (this.stage === 'steps' || this.stage === 'stepsByHand') && !this.gameClock.calling;
   }
 
   /** Made at its first use, so that other loops do not move it in each frame. */
@@ -113,6 +129,11 @@ export class Engine {
 
   change(change: SettingOptions): void {
     const settings = this.settings.with(change, this.realTime.clock);
+    if (settings.follow !== null && this.#effects !== undefined) {
+      throw new Error(
+        'follow must stay null while an effect of scaleTime() exists: cancel it first',
+      );
+    }
     if (this.running && 'follow' in change) {
       this.#checkClocksOpen(settings);
       // A clock that is not ready throws here, before anything has changed.
@@ -135,6 +156,7 @@ export class Engine {
     const { timeline, gameClock } = this;
     timeline.beginSteps(this.settings.step, count);
     this.state = 'inFrame';
+    this.stage = 'stepsByHand';
     try {
       for (let done = 0; done < count && this.state === 'inFrame'; done++) {
         const { gameTicks, steps } = timeline;
@@ -158,13 +180,98 @@ export class Engine {
   seek(stepIndex: number): void {
     this.timeline.seek(this.settings.step, stepIndex);
     this.gameClock.setTo(this.timeline.gameTicks);
-    this.#plan();
+    this.#afterJump();
   }
 
   restore({ timeline, gameClockTicks }: SavedLoop): void {
     this.timeline = timeline;
     this.gameClock.setTo(gameClockTicks);
     this.#unscaledClock?.setTo(timeline.unscaledTicks);
+    this.#afterJump();
+  }
+
+  rollBack(saved: SavedLoop, restore: Callback): void {
+    const { timeline, gameClock, stage, betweenFrames } = this;
+    const { gameTicks, steps, stepIndex } = timeline;
+    const shownTicks = gameClock.ticks;
+    timeline.steps = stepsToReplay(saved, timeline, shownTicks);
+    timeline.stepIndex = saved.timeline.stepIndex;
+    timeline.gameTicks = saved.gameClockTicks;
+    const endReplay = gameClock.rewindTo(saved.gameClockTicks);
+    let restored = false;
+    this.state = 'inFrame';
+    this.stage = 'replay';
+    try {
+      this.#call(restore, 'restore', undefined);
+      restored = true;
+      while (this.state === 'inFrame' && timeline.stepIndex < stepIndex) {
+        timeline.gameTicks = greater(timeline.steps.nextTicks, gameClock.ticks);
+        gameClock.beginFrame();
+        this.#runStep();
+      }
+      timeline.gameTicks = shownTicks;
+      if (this.state === 'inFrame') gameClock.advanceTo(shownTicks);
+    } catch (error) {
+      if (restored) {
+        this.stop();
+      } else {
+        // The game has refused to go back, so the loop stays in the present.
+        Object.assign(timeline, { steps, stepIndex });
+        gameClock.setTo(shownTicks);
+      }
+      throw error;
+    } finally {
+      endReplay();
+      timeline.gameTicks = gameTicks;
+      this.stage = stage;
+      if (betweenFrames && this.state !== 'inFrame') this.#dropOwedSteps(this.settings);
+      if (betweenFrames) this.#leaveFrame();
+    }
+    this.#plan();
+  }
+
+  /** Returns the way to cancel it. */
+  scaleTime(scale: number, durationTicks: bigint = MAX_TICKS): () => void {
+    if (this.stage === 'stepsByHand' || this.stage === 'replay') return (): void => {};
+    if (this.settings.follow !== null || (this.#changesFrame && this.#frameSettings.follow)) {
+      throw new Error(
+        'a loop that follows a clock has no effects: follow a ScaledClock, and call its setScale()',
+      );
+    }
+    const effects = this.#effects ?? new Effects();
+    const effect = effects.add(scale, durationTicks, this.#effectTicks());
+    this.#effects = effects;
+    this.#applyEffects();
+    return (): void => {
+      effects.cancel(effect, this.#changesFrame ? this.#effectTicks() : undefined);
+      this.#applyEffects();
+    };
+  }
+
+  /** Whether an effect that begins or ends now does so within the present frame. */
+  get #changesFrame(): boolean {
+    return this.stage === 'beforeSteps' || this.stage === 'steps';
+  }
+
+  /** From a step it is a tick before the next, when an interpolated picture shows the calling one. */
+  #effectTicks(): bigint {
+    return this.inStep ? this.timeline.steps.nextTicks - 1n : this.gameClock.ticks;
+  }
+
+  #applyEffects(): void {
+    const { timeline, gameClock } = this;
+    const { stepLimit } = this.#frameSettings;
+    if (this.#effects !== undefined && this.#changesFrame && this.state === 'inFrame') {
+      this.#effects.project(timeline, gameClock.ticks);
+      if (stepLimit !== undefined) timeline.limitSteps(stepLimit, gameClock.ticks);
+    } else if (this.#effects?.size === 0) {
+      this.#effects = undefined;
+    }
+  }
+
+  #afterJump(): void {
+    this.#effects?.skipAhead();
+    this.#applyEffects();
     this.#plan();
   }
 
@@ -200,6 +307,7 @@ export class Engine {
         reports && driver && !realTime.restarted ? driver.lateNs(startTicks) : Number.NaN;
       const seek = this.#moveTimes(real, settings);
       refused = false;
+      this.#frameSettings = settings;
       realTime.beginFrame(startTicks, stampTicks);
       if (this.state === 'inFrame') realTime.restarted = false;
       // A screen's driver hears the refreshes between frames too, and feeds the meter itself.
@@ -217,7 +325,7 @@ export class Engine {
       // A frame that is refused has changed nothing. Any callback's error stops the loop.
       if (refused) throw error;
       this.stop();
-      this.#dropOwedSteps(settings);
+      if (this.#changesFrame) this.#endSteps(settings);
       throw error;
     } finally {
       this.#leaveFrame();
@@ -237,7 +345,10 @@ export class Engine {
     timeline.passRealTime(real, maxDelta, settings, realTime.refreshMeter);
     this.#unscaledClock?.setTo(timeline.unscaledTicks);
     if (followedTicks === undefined || widestGap === undefined) {
-      timeline.passGameTime(settings, gameClock.ticks);
+      timeline.passGameTime(settings);
+      this.#effects?.project(timeline, timeline.startTicks);
+      if (settings.stepLimit !== undefined)
+        timeline.limitSteps(settings.stepLimit, gameClock.ticks);
       return undefined;
     }
     // After a stop from `onSnap` nobody could be told of a seek, so it is left to the next frame.
@@ -255,43 +366,56 @@ export class Engine {
   #simulate(seek: Seek | undefined, settings: Settings): void {
     const { timeline, gameClock } = this;
     const { onSeek, onOverrun, beginFrame, fixedUpdate } = this.#callbacks;
+    const { overrunTicks } = timeline;
+    timeline.overrunTicks = 0n;
     gameClock.beginFrame();
+    this.stage = 'beforeSteps';
     if (seek !== undefined && onSeek !== undefined) this.#call(onSeek, 'onSeek', seek);
-    if (timeline.overrunTicks > 0n && onOverrun !== undefined) {
-      this.#call(onOverrun, 'onOverrun', saturatedTimeOf(timeline.overrunTicks));
+    if (overrunTicks > 0n && onOverrun !== undefined) {
+      this.#call(onOverrun, 'onOverrun', saturatedTimeOf(overrunTicks));
     }
     if (beginFrame !== undefined) this.#call(beginFrame, 'beginFrame', undefined);
 
-    for (let count = 0; this.state === 'inFrame' && timeline.stepDue; count++) {
+    this.stage = 'steps';
+    for (let count = 0; this.state === 'inFrame'; count++) {
       if (fixedUpdate === undefined) {
         // Steps in which nothing happens are counted in one go.
         const wakeTicks = gameClock.nextDue(timeline.gameTicks);
         timeline.passSteps(wakeTicks === undefined ? timeline.gameTicks : wakeTicks - 1n);
-        if (!timeline.stepDue) break;
-        if (count === MOST_STEPS) throw tooManySteps();
       }
-      this.#runStep();
+      if (count === MOST_STEPS && timeline.stepDue) throw tooManySteps();
+      if (!this.#runStep()) break;
     }
-    if (this.state === 'inFrame') gameClock.advanceTo(timeline.gameTicks);
+    this.#endSteps(settings);
 
-    if (this.state !== 'inFrame') {
-      this.#dropOwedSteps(settings);
-    } else if (this.#unscaledClock !== undefined) {
+    if (this.#unscaledClock !== undefined && this.state === 'inFrame') {
       this.#unscaledClock.beginFrame();
       this.#unscaledClock.jumpTo(timeline.unscaledTicks);
     }
   }
 
-  #runStep(): void {
-    const { timeline } = this;
+  /** Runs the waits on the game clock, and the next step if it is due. Returns whether it was. */
+  #runStep(): boolean {
+    const { timeline, gameClock } = this;
     const { fixedUpdate } = this.#callbacks;
-    this.gameClock.advanceTo(timeline.steps.nextTicks);
-    if (this.state !== 'inFrame') return;
+    // A callback may start an effect, which moves the end of the frame.
+    while (gameClock.runNext(timeline.nextStopTicks));
+    gameClock.endAdvance(timeline.nextStopTicks);
+    if (this.state !== 'inFrame' || !timeline.stepDue) return false;
     const step = timeline.takeStep();
     if (fixedUpdate !== undefined) this.#call(fixedUpdate, 'fixedUpdate', step);
+    return true;
   }
 
-  #call(callback: Callback, name: keyof Callbacks, argument: unknown): void {
+  #endSteps(settings: Settings): void {
+    this.stage = 'elsewhere';
+    if (this.state === 'cutShort') this.#dropOwedSteps(settings);
+    if (this.#effects === undefined) return;
+    this.#effects.endFrame(this.timeline);
+    this.#applyEffects();
+  }
+
+  #call(callback: Callback, name: string, argument: unknown): void {
     if (this.state !== 'inFrame') return;
     const result = callback.call(this.#options, argument) as Promise<unknown> | undefined;
     // Not any object with a `then`: a tween has one, and an arrow function returns it by the way.
@@ -343,6 +467,7 @@ export class Engine {
   }
 
   #leaveFrame(): void {
+    this.stage = 'elsewhere';
     this.state = this.#run === undefined ? 'stopped' : 'waiting';
   }
 
@@ -357,7 +482,7 @@ export class Engine {
         run.driver?.cancel();
         run.driver = screen ? new ScreenDriver(run.hooks, screen) : new ClockDriver(run.hooks);
       }
-      run.driver.plan(this.settings, this.timeline);
+      run.driver.plan(this.settings, this.timeline, this.#effects !== undefined);
     } catch (error) {
       // In Chromium, a worker's own workers have a requestAnimationFrame that throws.
       if (fresh && screen !== null && screen === this.#defaultScreen) {

@@ -1,11 +1,13 @@
-import { checkInteger, checkOptions } from '../check/arguments.ts';
+import { checkFunction, checkInteger, checkOptions } from '../check/arguments.ts';
 import { exposeInternals } from '../check/internals.ts';
 import type { Clock, Precision } from '../clock/clock.ts';
 import { type ClockFeatures, featuresOf } from '../clock/features.ts';
+import { checkScale } from '../clock/scale.ts';
 import { type Host, host } from '../host/host.ts';
 import type { FrameStats } from '../stats/frame-stats.ts';
 import { type GameTime, saturatedTimeOf, ticksOf, ticksWithin, timeOf } from '../time/game-time.ts';
 import type { Period, Rate } from '../time/rate.ts';
+import type { TimeEffect } from './effects.ts';
 import { Engine } from './engine.ts';
 import type { Follow } from './follow.ts';
 import type { Frame } from './frame.ts';
@@ -15,11 +17,13 @@ import type { FrameScreen } from './screen.ts';
 import { MOST_STEPS } from './settings.ts';
 import { type LoopSnapshot, readSnapshot, writeSnapshot } from './snapshot.ts';
 
-/** What a recorder and the overlay need of a loop. A member of the class would be public. */
+/** What the rest of the package needs of a loop. A member of the class would be public. */
 export interface LoopInternals {
   readonly clock: Clock;
   readonly features: ClockFeatures;
   readonly host: Host;
+  /** Only for code in the same bundle. */
+  readonly engine: Engine;
   /** Tells of each frame from now on: as it begins, and after its work. Returns the way to stop. */
   readonly listen: (onEnd: FrameListener, onStart?: () => void) => () => void;
 }
@@ -40,7 +44,8 @@ export class GameLoop implements Disposable {
     this.stats = meter.stats;
     exposeInternals(this, 'GameLoop', (): LoopInternals => {
       const { clock } = realTime;
-      return { clock, features: featuresOf(clock), host: host(), listen: meter.listen.bind(meter) };
+      const listen = meter.listen.bind(meter);
+      return { clock, features: featuresOf(clock), host: host(), engine: this.#engine, listen };
     });
   }
 
@@ -233,6 +238,17 @@ export class GameLoop implements Disposable {
     this.#engine.change({ paused: false });
   }
 
+  /**
+   * Multiplies the speed of game time by `scale`, for `duration` of unscaled time or until it is
+   * cancelled: 0 is a hit-stop. It falls on the same step at any frame rate. A loop has 100 at most.
+   */
+  scaleTime(scale: number, duration?: GameTime): TimeEffect {
+    checkScale(scale, 'scale');
+    const ticks = duration === undefined ? undefined : ticksWithin(duration, 'duration', 0n);
+    const cancel = this.#engine.scaleTime(scale, ticks);
+    return { cancel, [Symbol.dispose]: cancel };
+  }
+
   /** Runs one frame now and returns it, for a host with a loop of its own. Ignores `targetFps`. */
   frame(options?: FrameOptions): Frame {
     let atTicks: bigint | undefined;
@@ -279,6 +295,17 @@ export class GameLoop implements Disposable {
   restore(state: LoopSnapshot): void {
     this.#checkBetweenFrames('restore');
     this.#engine.restore(readSnapshot(state));
+  }
+
+  /**
+   * Takes game time back to a snapshot, calls `restore` to put the game back too, and runs the steps
+   * up to the present again. Nothing else changes. Call it between frames, or in `beginFrame`.
+   */
+  rollBack(snapshot: LoopSnapshot, restore: () => void): void {
+    checkFunction(restore, 'restore');
+    const { stage, state } = this.#engine;
+    if (stage !== 'beforeSteps' || state !== 'inFrame') this.#checkBetweenFrames('rollBack');
+    this.#engine.rollBack(readSnapshot(snapshot), restore);
   }
 
   /** The same as `stop()`. */

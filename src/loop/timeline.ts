@@ -4,6 +4,7 @@ import { Scaler } from '../clock/scale.ts';
 import { greater, lesser } from '../time/bigint-maths.ts';
 import type { Cadence } from '../time/cadence.ts';
 import { UNCHECKED, UncheckedTime } from '../time/game-time.ts';
+import { pieceFrom, TimeMap } from '../time/time-map.ts';
 import { toNumber } from '../time/to-number.ts';
 import type { Frame, Seek, Step } from './frame.ts';
 import type { RefreshMeter } from './refresh-meter.ts';
@@ -33,12 +34,24 @@ export class Timeline {
   capture: BeatCursor | undefined;
   scaler: Scaler = new Scaler();
   smoother: Smoother = new Smoother();
-  /** What this frame has dropped: real time, and the game time of steps. */
+  /** The frame of the latest seek, and the steps that snapshots taken after it in that frame have. */
+  latestSeek: { frameIndex: number; firstStep: number; lastStep: number } | undefined;
+  /** The game time at the start of the latest step. */
+  stepStartTicks: bigint = 0n;
+
+  /** What is yet to be reported as dropped: real time, and the game time of steps. */
   overrunTicks: bigint = 0n;
-  /** The game time and the step that this frame counts from. */
-  #startTicks: bigint = 0n;
+  /** The game time that the latest frame counts from. The rest is about that frame too. */
+  startTicks: bigint = 0n;
+  unscaledDelta: bigint = 0n;
+  /** `unscaledDelta`, or 0 while paused. */
+  unpausedDelta: bigint = 0n;
+  /** `timeScale`, or 0 while paused. */
+  scale: number = 1;
+  /** The unscaled time into the frame at which game time stops. */
+  mapEndTicks: bigint = 0n;
+  #map: TimeMap | undefined;
   #startStepIndex: number = 0;
-  #unscaledDelta: bigint = 0n;
 
   constructor(steps: BeatCursor) {
     this.steps = steps;
@@ -48,13 +61,28 @@ export class Timeline {
     return this.steps.nextTicks <= this.gameTicks;
   }
 
+  /** How far the game clock may go before anything else happens. */
+  get nextStopTicks(): bigint {
+    return this.stepDue ? this.steps.nextTicks : this.gameTicks;
+  }
+
+  /** From unscaled time since the frame began to game time. It is made only for effects and inputs. */
+  get frameMap(): TimeMap {
+    if (this.#map !== undefined) return this.#map;
+    // The scaler has moved on to the end of the frame, so its line is followed back.
+    const line = pieceFrom(this.scaler.pieceAt(this.unscaledDelta, 0n, this.scale), 0n);
+    this.#map = new TimeMap([{ ...line, value: this.startTicks }]);
+    return this.#map;
+  }
+
   /** Whether real time passed in the latest frame and game time did not. */
   get stoodStill(): boolean {
-    return this.#unscaledDelta > 0n && this.gameTicks === this.#startTicks;
+    return this.unscaledDelta > 0n && this.gameTicks === this.startTicks;
   }
 
   get stepsInFrame(): number {
-    return this.stepIndex - this.#startStepIndex;
+    // A rollback that is stopped halfway ends before the frame's first step.
+    return Math.max(this.stepIndex - this.#startStepIndex, 0);
   }
 
   /** The game time of the next step, if steps are of this length. */
@@ -92,33 +120,56 @@ export class Timeline {
   ): void {
     const { step, capture, smoothing } = settings;
     this.frameIndex++;
-    this.overrunTicks = 0n;
-    this.#startTicks = this.gameTicks;
+    this.#map = undefined;
+    this.startTicks = this.gameTicks;
     this.#startStepIndex = this.stepIndex;
-    this.#unscaledDelta = 0n;
+    this.unscaledDelta = 0n;
     this.steps = this.#stepsOf(step);
     this.capture = capture && this.#captureOf(capture);
     if (real === undefined) return;
     if (this.capture !== undefined) {
-      this.#unscaledDelta = this.capture.nextTicks - this.capture.ticks;
+      this.unscaledDelta = this.capture.nextTicks - this.capture.ticks;
       this.capture.advance();
     } else {
       if (real > maxDelta && !settings.paused) {
-        this.overrunTicks = real - maxDelta;
-        this.droppedTicks += this.overrunTicks;
+        this.overrunTicks += real - maxDelta;
+        this.droppedTicks += real - maxDelta;
       }
       const clamped = real < maxDelta ? real : maxDelta;
-      this.#unscaledDelta = this.smoother.apply(clamped, smoothing, screen.evenPeriodNs);
+      this.unscaledDelta = this.smoother.apply(clamped, smoothing, screen.evenPeriodNs);
     }
     this.realTicks += real;
-    this.unscaledTicks += this.#unscaledDelta;
+    this.unscaledTicks += this.unscaledDelta;
   }
 
-  /** Adds the scaled delta. Dropping steps never takes game time back behind `shownTicks`. */
-  passGameTime({ scale, stepLimit }: Settings, shownTicks: bigint): void {
-    const delta = this.#unscaledDelta;
+  /** Adds the scaled delta. */
+  passGameTime({ scale, paused }: Settings): void {
+    const delta = this.unscaledDelta;
+    this.scale = scale;
+    this.unpausedDelta = paused ? 0n : delta;
+    this.mapEndTicks = this.unpausedDelta;
     this.gameTicks += scale === 1 ? delta : this.scaler.apply(delta, scale);
-    if (stepLimit !== undefined) this.#dropStepsBeyond(stepLimit, shownTicks);
+  }
+
+  /** Moves game time to the end of a map that effects have bent. */
+  endOnMap(): void {
+    const end = pieceFrom(this.frameMap.pieceAt(this.mapEndTicks), this.mapEndTicks);
+    this.gameTicks = lesser(end.value, LAST_TICKS);
+    this.scaler = Scaler.carrying(end);
+  }
+
+  /** Leaves this frame `limit` steps at most. It never takes game time back behind `shownTicks`. */
+  limitSteps(limit: bigint, shownTicks: bigint): void {
+    const { steps } = this;
+    const kept = greater(limit - BigInt(this.stepsInFrame), 0n);
+    const due = steps.countUntil(this.gameTicks);
+    if (due <= kept) return;
+    this.droppedSteps += Number(due - kept);
+    this.overrunTicks += steps.timeAhead(due) - steps.timeAhead(kept);
+    // After a change to a shorter step, some may lie in time that an earlier frame has shown.
+    const shown = greater(steps.countUntil(shownTicks) - kept, 0n);
+    if (shown > 0n) steps.skip(shown);
+    this.gameTicks = greater(this.#ticksWithout(due - shown, kept), shownTicks);
   }
 
   /**
@@ -156,8 +207,9 @@ export class Timeline {
     this.stepIndex = stepIndex;
     this.gameTicks = steps.ticks;
     this.scaler = new Scaler();
-    this.#startTicks = steps.ticks;
+    this.startTicks = steps.ticks;
     this.#startStepIndex = stepIndex;
+    this.latestSeek = { frameIndex: this.frameIndex, firstStep: stepIndex, lastStep: stepIndex };
   }
 
   /** Prepares for `count` steps outside a frame. */
@@ -165,10 +217,12 @@ export class Timeline {
     const steps = this.#stepsOf(step);
     if (steps.timeAhead(BigInt(count)) > LAST_TICKS) throw pastTheEnd('the steps', 'lower count');
     this.steps = steps;
+    if (this.latestSeek?.frameIndex === this.frameIndex) this.latestSeek.lastStep += count;
   }
 
   takeStep(): Step {
     const { steps } = this;
+    this.stepStartTicks = steps.ticks;
     steps.advance();
     const time = new UncheckedTime(steps.ticks, UNCHECKED);
     return { index: ++this.stepIndex, time, dt: steps.cadence.seconds };
@@ -193,11 +247,11 @@ export class Timeline {
 
   toFrame(): Frame {
     const { steps, gameTicks } = this;
-    const unscaledDelta = new UncheckedTime(this.#unscaledDelta, UNCHECKED);
-    const unscaledDt = toNumber(this.#unscaledDelta) / 1e9;
-    const deltaTicks = gameTicks - this.#startTicks;
+    const unscaledDelta = new UncheckedTime(this.unscaledDelta, UNCHECKED);
+    const unscaledDt = toNumber(this.unscaledDelta) / 1e9;
+    const deltaTicks = gameTicks - this.startTicks;
     const delta =
-      deltaTicks === this.#unscaledDelta
+      deltaTicks === this.unscaledDelta
         ? unscaledDelta
         : new UncheckedTime(greater(deltaTicks, 0n), UNCHECKED);
     return {
@@ -213,18 +267,6 @@ export class Timeline {
       ),
       steps: this.stepsInFrame,
     };
-  }
-
-  #dropStepsBeyond(kept: bigint, shownTicks: bigint): void {
-    const { steps } = this;
-    const due = steps.countUntil(this.gameTicks);
-    if (due <= kept) return;
-    this.droppedSteps += Number(due - kept);
-    this.overrunTicks += steps.timeAhead(due) - steps.timeAhead(kept);
-    // After a change to a shorter step, some may lie in time that an earlier frame has shown.
-    const shown = greater(steps.countUntil(shownTicks) - kept, 0n);
-    if (shown > 0n) steps.skip(shown);
-    this.gameTicks = greater(this.#ticksWithout(due - shown, kept), shownTicks);
   }
 
   /** The game time if only `kept` of the `due` steps were due, with the same part of a step over. */

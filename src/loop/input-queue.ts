@@ -1,0 +1,123 @@
+import { checkOptions } from '../check/arguments.ts';
+import { internalsOf } from '../check/internals.ts';
+import { greater, lesser } from '../time/bigint-maths.ts';
+import { GameTime, ticksOf, timeOf } from '../time/game-time.ts';
+import type { Engine } from './engine.ts';
+import type { GameLoop, LoopInternals } from './game-loop.ts';
+import { InputTimes } from './input-times.ts';
+
+/** Options of `InputQueue`. */
+export interface InputQueueOptions {
+  /** The loop whose steps take the inputs. */
+  readonly loop: GameLoop;
+}
+
+/** An input that a step has taken. */
+export interface TimedInput<Value> {
+  /** What was pushed. */
+  readonly value: Value;
+  /** The game time at which it happened. In a step, it lies within that step. */
+  readonly time: GameTime;
+}
+
+/** Ten seconds of a mouse that reports at 1 kHz. A game that has stopped taking them leaks no more. */
+const MOST_INPUTS = 10_000;
+
+interface Queued<Value> {
+  readonly value: Value;
+  /** Undefined if it was pushed with no time. */
+  readonly ticks: bigint | undefined;
+  /** What it is sorted by. One with no time comes after all that were pushed before it. */
+  readonly orderTicks: bigint;
+  readonly era: number;
+}
+
+/** A loop's queues share one, so that the loop keeps no queue in memory. */
+const timesByLoop = new WeakMap<Engine, InputTimes>();
+
+/** Hands each input to the fixed step in which it happened, whatever the frame rate. */
+export class InputQueue<Value = unknown> {
+  readonly #engine: Engine;
+  readonly #times: InputTimes;
+  #inputs: Queued<Value>[] = [];
+  #latestTicks: bigint = GameTime.MIN_VALUE.ticks;
+  #dropped: number = 0;
+
+  constructor(options: InputQueueOptions) {
+    checkOptions(options, '{ loop }');
+    const { engine } = internalsOf<LoopInternals>(options.loop, 'GameLoop', 'loop');
+    this.#engine = engine;
+    this.#times = timesByLoop.get(engine) ?? new InputTimes(engine);
+    timesByLoop.set(engine, this.#times);
+  }
+
+  /** How many inputs are queued. */
+  get size(): number {
+    return this.#inputs.length;
+  }
+
+  /** How many inputs were lost, because it keeps only the newest 10,000. */
+  get dropped(): number {
+    return this.#dropped;
+  }
+
+  /**
+   * `time` is when it happened, such as `ms(event.timeStamp)`: on the loop's clock, or on the host's
+   * if frames have timestamps. With no time, or one that has passed, it goes to the next step.
+   */
+  push(value: Value, time?: GameTime): void {
+    const ticks = time === undefined ? undefined : ticksOf(time, 'time');
+    if (ticks !== undefined) this.#latestTicks = greater(this.#latestTicks, ticks);
+    const input = { value, ticks, orderTicks: ticks ?? this.#latestTicks, era: this.#times.era };
+    if (this.#inputs.push(input) <= MOST_INPUTS) return;
+    this.#inputs.shift();
+    this.#dropped++;
+  }
+
+  /**
+   * Removes inputs and returns them, oldest first. In a frame's step, or in a callback of `gameClock`,
+   * they are those up to its time. Anywhere else they are all that are queued.
+   */
+  take(): TimedInput<Value>[] {
+    const { stage, timeline, gameClock, inStep } = this.#engine;
+    if (stage === 'replay') {
+      throw new Error('take() must not be called in a rollback: log the inputs of each step');
+    }
+    if (this.#inputs.length === 0) return [];
+    const times = this.#times;
+    const inSteps = stage === 'steps';
+    const untilTicks = inStep
+      ? timeline.steps.ticks
+      : inSteps
+        ? gameClock.ticks
+        : timeline.gameTicks;
+    if (inSteps) times.update();
+    const taken = this.#remove(inSteps ? times.lastTicksBy(untilTicks) : undefined);
+    let earliestTicks = inStep ? timeline.stepStartTicks : 0n;
+    return taken.map(({ value, ticks, era }): TimedInput<Value> => {
+      const known = ticks !== undefined && era === times.era ? times.gameTicksAt(ticks) : undefined;
+      const gameTicks = known ?? (inStep ? earliestTicks : untilTicks);
+      earliestTicks = lesser(greater(gameTicks, earliestTicks), untilTicks);
+      return { value, time: timeOf(earliestTicks) };
+    });
+  }
+
+  /** Forgets the inputs that are queued. */
+  clear(): void {
+    this.#inputs = [];
+  }
+
+  /** Those that happened by `lastTicks`, or all. */
+  #remove(lastTicks: bigint | undefined): Queued<Value>[] {
+    const taken: Queued<Value>[] = [];
+    const kept: Queued<Value>[] = [];
+    for (const input of this.#inputs) {
+      const { ticks, era } = input;
+      const ahead = lastTicks !== undefined && ticks !== undefined && ticks > lastTicks;
+      (ahead && era === this.#times.era ? kept : taken).push(input);
+    }
+    this.#inputs = kept;
+    if (kept.length === 0) this.#latestTicks = GameTime.MIN_VALUE.ticks;
+    return taken.sort((a, b) => a.era - b.era || Number(a.orderTicks - b.orderTicks));
+  }
+}
