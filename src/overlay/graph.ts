@@ -2,7 +2,7 @@ import type { FrameTable, RecordedMark } from '../record/recording.ts';
 import { findHitches } from '../stats/hitches.ts';
 import { quantile } from '../stats/sample.ts';
 
-/** One for each CSS pixel of its width. */
+/** One for each pixel of its width. */
 export const GRAPH_FRAMES = 272;
 export const GRAPH_HEIGHT = 60;
 
@@ -19,81 +19,56 @@ export const COLOURS = {
 
 const PERIOD_AT_60_NS = 1e9 / 60;
 /** The height has room for this many usual frames. Longer ones are cut off. */
-const PERIODS = 3;
+export const PERIODS = 3;
 
-/** A bar for each frame with its work inside it, newest on the right. */
-export function drawGraph(
-  canvas: HTMLCanvasElement,
-  frames: FrameTable,
+/**
+ * Paints a bar for each frame with its work inside it, newest on the right, and returns the frame
+ * period of its scale. Writing pixels costs the same at any density, and less than a canvas's paths.
+ */
+export function paintGraph(
+  image: ImageData,
+  { frameNs, workNs, atNs, hidden }: FrameTable,
   marks: readonly RecordedMark[],
-  density: number,
-): void {
-  const [width, height] = [GRAPH_FRAMES, GRAPH_HEIGHT].map((size) =>
-    Math.round(size * density),
-  ) as [number, number];
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  const pen = canvas.getContext('2d');
-  if (pen === null) return;
-  pen.clearRect(0, 0, width, height);
-
-  const { frameNs, workNs, atNs, hidden } = frames;
+): number {
+  const pixels = new Uint32Array(image.data.buffer).fill(0);
   const periodNs = periodNear(quantile(frameNs.slice().sort(), 500));
-  // Whole device pixels, which keeps edges sharp at any density.
-  const xOf = (row: number): number => Math.round(width - (frameNs.length - row) * density);
-  const yOf = (spanNs: number): number =>
-    Math.round(height * Math.max(1 - spanNs / (PERIODS * periodNs), 0));
-  const fillUnder = (spansNs: Float64Array, colour: string): void => {
-    pen.beginPath();
-    pen.moveTo(xOf(0), height);
-    spansNs.forEach((spanNs, row) => {
-      const y = yOf(hidden[row] ? 0 : spanNs);
-      pen.lineTo(xOf(row), y);
-      pen.lineTo(xOf(row + 1), y);
-    });
-    pen.lineTo(width, height);
-    pen.fillStyle = colour;
-    pen.fill();
-  };
-  const line = Math.max(Math.round(density), 1);
-  const fillBar = (row: number, spanNs: number, colour: string): void => {
-    pen.fillStyle = colour;
-    pen.fillRect(xOf(row) - line, yOf(spanNs), 3 * line, height);
+  const topNs = PERIODS * periodNs;
+  const [frame, work, hitch, mark] = [COLOURS.frame, COLOURS.work, COLOURS.hitch, COLOURS.mark].map(
+    pixelOf,
+  ) as [number, number, number, number];
+  const fillBar = (row: number, spanNs: number, pixel: number): void => {
+    const x = GRAPH_FRAMES - frameNs.length + row;
+    if (x < 0 || x >= GRAPH_FRAMES) return;
+    const top = Math.round(GRAPH_HEIGHT * Math.max(1 - spanNs / topNs, 0));
+    for (let y = top; y < GRAPH_HEIGHT; y++) pixels[y * GRAPH_FRAMES + x] = pixel;
   };
 
-  fillUnder(frameNs, COLOURS.frame);
-  fillUnder(workNs, COLOURS.work);
+  for (let row = 0; row < frameNs.length; row++) {
+    if (hidden[row]) continue;
+    fillBar(row, frameNs[row] as number, frame);
+    fillBar(row, workNs[row] as number, work);
+  }
+  for (const { atNs: markNs } of marks) {
+    const row = atNs.findIndex((startNs) => startNs > markNs);
+    if (row > 0) fillBar(row, topNs, mark);
+  }
   for (const row of findHitches(frameNs)) {
     if (hidden[row]) continue;
-    const [lengthNs, busyNs] = [frameNs[row] as number, workNs[row] as number];
-    fillBar(row, lengthNs, COLOURS.hitch);
+    const lengthNs = frameNs[row] as number;
     // A bar that is cut off keeps the share of its work, and the tip that marks it as a hitch.
-    const shownNs = Math.min(lengthNs, PERIODS * periodNs);
-    fillBar(row, shownNs * Math.min(busyNs / lengthNs, 0.8), COLOURS.work);
+    const busyNs = Math.min(lengthNs, topNs) * Math.min((workNs[row] as number) / lengthNs, 0.8);
+    for (const widened of [row - 1, row, row + 1]) {
+      fillBar(widened, lengthNs, hitch);
+      fillBar(widened, busyNs, work);
+    }
   }
+  return periodNs;
+}
 
-  pen.fillStyle = COLOURS.mark;
-  for (const mark of marks) {
-    const row = atNs.findIndex((startNs) => startNs > mark.atNs);
-    if (row > 0) pen.fillRect(xOf(row), 0, line, height);
-  }
-
-  pen.font = `${10 * density}px system-ui, sans-serif`;
-  pen.strokeStyle = COLOURS.ground;
-  pen.lineWidth = 3 * density;
-  pen.lineJoin = 'round';
-  for (let periods = 1; periods < PERIODS; periods++) {
-    const y = yOf(periods * periodNs);
-    pen.fillStyle = '#fff3';
-    pen.fillRect(0, y, width, line);
-    const label = [
-      `${((periods * periodNs) / 1e6).toFixed(1)} ms`,
-      2 * line,
-      y - 3 * line,
-    ] as const;
-    pen.fillStyle = COLOURS.dim;
-    pen.strokeText(...label);
-    pen.fillText(...label);
-  }
+/** "#rrggbb" as the four bytes of a pixel. */
+function pixelOf(colour: string): number {
+  const rgb = Number.parseInt(colour.slice(1), 16);
+  return new Uint32Array(Uint8Array.of(rgb >> 16, rgb >> 8, rgb, 255).buffer)[0] as number;
 }
 
 /** The nearest of …, 120, 60, 30, … FPS, so that the scale stands still while the rate wavers. */

@@ -2,7 +2,7 @@
 // can become markup, and no content security policy has anything to refuse.
 
 import { type FrameTable, LONGEST_NAME, type RecordedMark } from '../record/recording.ts';
-import { drawGraph } from './graph.ts';
+import { GRAPH_FRAMES, GRAPH_HEIGHT, paintGraph } from './graph.ts';
 import type { CulpritReading, Reading } from './readings.ts';
 import { STYLE } from './style.ts';
 
@@ -16,11 +16,12 @@ const KEPT_FROM_GAME = ['pointerdown', 'mousedown', 'touchstart', 'touchend', 'c
 /** The overlay's elements and its two buttons. */
 export class Panel {
   readonly #page: Document;
-  readonly #window: Window & typeof globalThis;
   readonly #host: HTMLElement;
   readonly #head: HTMLElement;
   readonly #body: HTMLElement;
   readonly #canvas: HTMLCanvasElement;
+  readonly #image: ImageData = new ImageData(GRAPH_FRAMES, GRAPH_HEIGHT);
+  readonly #scale: HTMLElement;
   readonly #legend: HTMLElement;
   readonly #hint: HTMLElement;
   readonly #lists: HTMLElement;
@@ -30,19 +31,30 @@ export class Panel {
   constructor(parent: Element | undefined, recordingJson: () => string) {
     const page = parent?.ownerDocument ?? document;
     this.#page = page;
-    this.#window = page.defaultView as Window & typeof globalThis;
     this.#head = this.#button('head dim', 'Waiting for frames', () =>
       this.#fold(!this.#body.hidden),
     );
-    this.#canvas = this.#make('canvas');
+    this.#canvas = Object.assign(this.#make('canvas'), {
+      width: GRAPH_FRAMES,
+      height: GRAPH_HEIGHT,
+    });
     this.#canvas.setAttribute('role', 'img');
     this.#canvas.setAttribute('aria-label', 'Graph of frame times');
+    this.#scale = this.#make('div', 'scale dim');
     this.#legend = this.#make('div', 'row name');
     this.#hint = this.#make('p', 'hint');
     this.#lists = this.#make('div');
     const save = this.#button('save', 'Save', () => this.#save(recordingJson()));
     const tools = this.#make('div', 'row', this.#legend, save);
-    this.#body = this.#make('div', 'body', this.#canvas, tools, this.#hint, this.#lists);
+    this.#body = this.#make(
+      'div',
+      'body',
+      this.#scale,
+      this.#canvas,
+      tools,
+      this.#hint,
+      this.#lists,
+    );
     const section = this.#make('section', '', this.#head, this.#body);
     section.setAttribute('aria-label', 'Frame statistics');
     this.#fold(false);
@@ -50,7 +62,7 @@ export class Panel {
     this.#host = page.createElement('tickwright-overlay');
     this.#host.toggleAttribute('inside', parent !== undefined && parent !== page.body);
     const root = this.#host.attachShadow({ mode: 'open' });
-    const sheet = new this.#window.CSSStyleSheet();
+    const sheet = new (page.defaultView as typeof window).CSSStyleSheet();
     sheet.replaceSync(STYLE);
     root.adoptedStyleSheets = [sheet];
     root.append(section);
@@ -63,25 +75,31 @@ export class Panel {
   }
 
   draw(frames: FrameTable, marks: readonly RecordedMark[]): void {
-    drawGraph(this.#canvas, frames, marks, this.#window.devicePixelRatio);
+    const periodMs = paintGraph(this.#image, frames, marks) / 1e6;
+    this.#canvas.getContext('2d')?.putImageData(this.#image, 0, 0);
+    this.#show(this.#scale, ...[2, 1].map((periods) => this.#row(formatMs(periods * periodMs))));
   }
 
   write(reading: Reading): void {
     const { state, fps, stepsPerSecond, frameMs, workMs, p99Ms, sections, culprits, mark } =
       reading;
     const hitches = culprits.reduce((total, { count }) => total + count, 0);
-    this.#head.replaceChildren(
+    this.#show(
+      this.#head,
       this.#make('b', '', `${state === 'no frames' ? 0 : fps.toFixed(fps < 10 ? 1 : 0)} FPS`),
       this.#span('', `p99 ${formatMs(p99Ms)}`),
       this.#span('name', state === 'running' ? `${stepsPerSecond.toFixed(0)} steps/s` : state),
       this.#span('count', hitches > 99 ? '99+' : `${hitches || ''}`),
     );
-    this.#legend.replaceChildren(
+    if (this.#body.hidden) return;
+    this.#show(
+      this.#legend,
       this.#span('frame', `frame ${formatMs(frameMs)}`),
       this.#span('work', `work ${formatMs(workMs)}`),
     );
     const title = (text: string): Node => this.#make('div', 'title dim', text);
-    this.#lists.replaceChildren(
+    this.#show(
+      this.#lists,
       mark === undefined ? '' : this.#row(this.#span('name mark', `mark: ${mark}`)),
       sections.length > 0 ? title('Costliest sections, per frame') : '',
       ...sections
@@ -147,6 +165,10 @@ export class Panel {
     return button;
   }
 
+  #show(element: HTMLElement, ...content: Content[]): void {
+    update(element, this.#make('div', '', ...content));
+  }
+
   #row(...cells: Content[]): Node {
     return this.#make('div', 'row', ...cells);
   }
@@ -165,6 +187,22 @@ export class Panel {
     element.append(...content);
     return element;
   }
+}
+
+/** Gives `shown` the content of `wanted`. Nodes that stay need no new style, layout or paint. */
+function update(shown: Element, wanted: Element): void {
+  const [before, after] = [[...shown.childNodes], [...wanted.childNodes]] as [Element[], Element[]];
+  const isAlike = (node: Element, at: number): boolean =>
+    node.nodeName === after[at]?.nodeName && node.className === after[at].className;
+  if (before.length !== after.length || !before.every(isAlike)) {
+    shown.replaceChildren(...after);
+    return;
+  }
+  before.forEach((node, at) => {
+    const other = after[at] as Element;
+    if (node.nodeValue === null) update(node, other);
+    else if (node.nodeValue !== other.nodeValue) node.nodeValue = other.nodeValue;
+  });
 }
 
 function formatMs(spanMs: number): string {

@@ -29,9 +29,9 @@ export interface Overlay extends Disposable {
 }
 
 /** Often enough to look alive. Drawing in every frame would cost several times as much. */
-const GRAPH_PERIOD_MS = 100;
+const GRAPH_PERIOD_MS = 167;
 /** Figures that change more than twice a second are hard to read. */
-const GRAPHS_PER_TEXT = 5;
+const GRAPHS_PER_TEXT = 3;
 
 /** Shows a loop's frame times, its costliest sections and its latest hitches over the page. */
 export function showOverlay(options: OverlayOptions): Overlay {

@@ -1,4 +1,4 @@
-import { COLOURS, GRAPH_FRAMES, GRAPH_HEIGHT } from './graph.ts';
+import { COLOURS, GRAPH_FRAMES, GRAPH_HEIGHT, PERIODS } from './graph.ts';
 
 /**
  * Only the buttons take the pointer, so the game can be played through the rest. The figures in
@@ -32,7 +32,9 @@ button, .row { display: flex; align-items: center; gap: 8px; white-space: nowrap
 .save { min-height: 24px; border: 1px solid #fff6 }
 @media (pointer: coarse) { button, .save { min-height: 40px } }
 .body { padding: 0 8px 6px }
-canvas { display: block; width: 100%; height: ${GRAPH_HEIGHT}px; margin-bottom: 6px; background: #0006 }
+canvas { display: block; width: 100%; height: ${GRAPH_HEIGHT}px; margin-bottom: 6px; background: #0006; image-rendering: pixelated }
+.scale { position: absolute; left: 8px; right: 8px; font-size: 10px; text-shadow: 0 0 2px #000, 0 0 2px #000 }
+.scale .row { height: ${GRAPH_HEIGHT / PERIODS - 1}px; padding-left: 2px; border-bottom: 1px solid #fff3 }
 .name { flex: 1; min-width: 0; overflow: hidden; text-overflow: ellipsis }
 .dim, p { color: ${COLOURS.dim} }
 .title { margin-top: 6px; padding-top: 4px; border-top: 1px solid #fff2 }
