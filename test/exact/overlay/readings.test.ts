@@ -1,0 +1,104 @@
+import fc from 'fast-check';
+import { afterEach, expect, it, vi } from 'vitest';
+import { internalsOf } from '../../../src/check/internals.ts';
+import { ms, Recorder } from '../../../src/index.ts';
+import { showOverlay } from '../../../src/overlay/index.ts';
+import { Readings } from '../../../src/overlay/readings.ts';
+import { fakePage, recordedGame } from '../record/rig.ts';
+
+afterEach(() => vi.unstubAllGlobals());
+
+const logOf = (recorder) => internalsOf(recorder, 'Recorder', 'recorder');
+
+/** The readings of a game at 100 FPS, whose marks are in a recorder that is 50 frames older. */
+function watchedGame() {
+  const game = recordedGame();
+  game.play(50);
+  const log = logOf(new Recorder(game));
+  return { ...game, readings: new Readings(game.loop, log, logOf(game.recorder)) };
+}
+
+it('has zeros before the first frame, and no NaN', () => {
+  const { loop, readings } = watchedGame();
+  loop.stop();
+  expect(readings.take()).toMatchObject({ state: 'no frames', fps: 0, workMs: 0, p99Ms: 0 });
+});
+
+it('has the rate of the last second, and the sections since the last reading', () => {
+  const { play, loop, slowDown, readings } = watchedGame();
+  play(200);
+  expect(readings.take()).toMatchObject({ fps: 100, frameMs: 10, workMs: 3, stepsPerSecond: 100 });
+  loop.targetFps = 25;
+  play(30);
+  readings.take();
+  slowDown({ draw: 20 });
+  play(10);
+  expect(readings.take()).toMatchObject({
+    fps: 25,
+    p99Ms: 40,
+    sections: [
+      { name: 'draw', meanMs: 3 },
+      { name: 'physics', meanMs: 2 },
+    ],
+    culprits: [],
+  });
+});
+
+it('gathers hitches by culprit, latest first, and forgets them after a minute', () => {
+  const { play, slowDown, readings } = watchedGame();
+  for (const extra of [{}, { draw: 47 }, { physics: 27 }, { draw: 37 }]) {
+    slowDown(extra);
+    play(1000);
+  }
+  expect(readings.take().culprits).toMatchObject([
+    { label: 'work in draw', count: 2, worstMs: 50, ageSeconds: expect.closeTo(10, 1) },
+    { label: 'work in physics', count: 1, worstMs: 30 },
+  ]);
+  play(4500);
+  expect(readings.take().culprits).toMatchObject([{ count: 1, worstMs: 40 }]);
+});
+
+it('counts each hitch once, however the readings fall', () => {
+  const stretch = fc.record({ frames: fc.integer({ min: 1, max: 400 }), slow: fc.boolean() });
+  const property = fc.property(fc.array(stretch, { maxLength: 8 }), (stretches) => {
+    const { play, slowDown, readings, recorder } = watchedGame();
+    play(30);
+    for (const { frames, slow } of stretches) {
+      slowDown({ draw: slow ? 27 : 0 });
+      play(frames);
+      readings.take();
+    }
+    const counts = readings.take().culprits.map(({ count }) => count);
+    expect(counts.reduce((a, b) => a + b, 0)).toBe(recorder.hitches().length);
+  });
+  fc.assert(property, { numRuns: 20 });
+});
+
+it('leaves out the time that the page was hidden', () => {
+  vi.stubGlobal('document', fakePage());
+  const { play, clock, readings } = watchedGame();
+  play(30);
+  document.show('hidden');
+  document.show('visible');
+  clock.jump(ms(5007));
+  play(30);
+  expect(readings.take()).toMatchObject({ fps: 100, p99Ms: 10, culprits: [] });
+});
+
+it("puts an older recorder's marks on its own times", () => {
+  const { play, recorder, readings } = watchedGame();
+  play(10);
+  recorder.mark('boss');
+  expect([readings.take().mark, readings.marks()]).toEqual(['boss', [{ name: 'boss', atNs: 1e8 }]]);
+});
+
+it('refuses bad input by name, and says what to use where there is no page', () => {
+  const { loop, profiler, recorder } = recordedGame();
+  expect(() => showOverlay()).toThrow('options must be an object of settings, such as { loop }');
+  expect(() => showOverlay(loop)).toThrow('loop must be a GameLoop; got undefined');
+  expect(() => showOverlay({ loop, profiler: recorder })).toThrow('profiler must be a Profiler');
+  expect(() => showOverlay({ loop, recorder: profiler })).toThrow('recorder must be a Recorder');
+  expect(() => showOverlay({ loop, parent: null })).toThrow('parent must be an element');
+  expect(() => showOverlay({ loop, parent: '#game' })).toThrow('parent must be an element');
+  expect(() => showOverlay({ loop })).toThrow('needs a page');
+});
