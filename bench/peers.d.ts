@@ -2,6 +2,14 @@ declare module 'microtime' {
   export function now(): number;
 }
 
+declare module 'stats.js' {
+  export default class Stats {
+    readonly dom: HTMLElement;
+    begin(): void;
+    end(): void;
+  }
+}
+
 declare module 'nanotimer' {
   export default class NanoTimer {
     setInterval(callback: () => void, callArguments: '', interval: string): void;

@@ -1,5 +1,7 @@
 import { gzipSync } from 'node:zlib';
+import { buildSync } from 'esbuild';
 import { PAGE_BUNDLERS } from '../../scripts/tools/page-bundlers.ts';
+import { FOR_A_PAGE } from '../overlay/bundle.ts';
 import { printTable, printTarget } from '../report.ts';
 
 const IMPORTS = ['{ now }', '{ every, hz }', '{ GameLoop, hz }', '*'] as const;
@@ -22,4 +24,25 @@ export async function size(): Promise<void> {
   console.log('KB, minified and gzipped');
   printTable(sizesKb, (sizes) => sizes);
   printTarget('KB with GameLoop', sizesKb['{ GameLoop, hz }'].esbuild, 'at most', 12);
+  overlaySize();
+}
+
+function overlaySize(): void {
+  const kbOf = (contents: string): number => {
+    const stdin = { contents, resolveDir: '.' };
+    const { outputFiles } = buildSync({ ...FOR_A_PAGE, stdin, minify: true, format: 'esm' });
+    return gzipSync(outputFiles[0]?.text ?? '', { level: 9 }).length / 1000;
+  };
+  const game = "export { GameLoop, Recorder } from 'tickwright';";
+  const sizesOf = (panel: string): Record<'added' | 'alone', number> => ({
+    added: kbOf(game + panel) - kbOf(game),
+    alone: kbOf(panel),
+  });
+  const sizesKb = {
+    overlay: sizesOf("export * from 'tickwright/overlay';"),
+    'stats.js': sizesOf("export { default } from 'stats.js';"),
+  };
+  console.log('KB, added to a bundle with GameLoop and Recorder, and in a bundle of its own');
+  printTable(sizesKb, (sizes) => sizes);
+  printTarget('KB added by the overlay', sizesKb.overlay.added, 'at most', 8);
 }
