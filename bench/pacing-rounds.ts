@@ -18,7 +18,7 @@ type Row = Record<'Hz held' | 'p50 µs' | 'p90 µs' | 'p99 µs' | 'worst µs' | 
 export type Ratio = (column: keyof Row, above: Method, below: Method) => [string, number];
 
 /** The errors of the intervals of all rounds together. */
-function summarize(rounds: Pacing[]): Row {
+export function summarize(rounds: Pacing[]): Row {
   const errorsUs = rounds.flatMap((round) => round.errorsUs);
   return {
     'Hz held': median(rounds.map((round) => (round.errorsUs.length + 1) / round.seconds)),

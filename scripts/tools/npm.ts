@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import recipes from '../../examples/engines/package.json' with { type: 'json' };
 import { cachedFolder } from './cache.ts';
 import { installerOutput } from './installer-output.ts';
 
@@ -12,6 +13,7 @@ const PACKAGES = {
   webpack: ['webpack@5.114.2'],
   jest: ['jest@30.5.2', 'jest-environment-jsdom@30.5.2'],
   'electron-builder': ['electron-builder@26.18.1'],
+  engines: Object.entries(recipes.dependencies).map(([name, version]) => `${name}@${version}`),
   'npm-10': ['npm@10.9.11'],
   'npm-11': ['npm@11.21.3'],
   'npm-12': ['npm@12.2.3'],
