@@ -6,7 +6,7 @@ import { serveClock } from 'tickwright/electron';
 serveClock();
 
 app.whenReady().then(() => {
-  const size = { width: 480, height: 360, useContentSize: true };
+  const size = { width: 800, height: 500, useContentSize: true };
   const window = new BrowserWindow({ ...size, autoHideMenuBar: true });
   return window.loadFile(join(__dirname, 'index.html'));
 });

@@ -69,7 +69,7 @@ it('electron-builder packs the game with one prebuild, which the started game lo
     top: ['/dist', '/node_modules', '/package.json'],
     addons: [addon],
   });
-  const { page, pid } = await start(join(cwd, 'release/linux-unpacked/keep-it-up'));
+  const { page, pid } = await start(join(cwd, 'release/linux-unpacked/dash-game'));
   await page.getByText(/[1-9]\d* steps\/s · woken by main process/).waitFor();
   expect(readFileSync(`/proc/${pid}/maps`, 'utf8')).toContain(`app.asar.unpacked${addon}`);
 });
@@ -88,10 +88,7 @@ it("electron-builder packs only Windows's prebuild for Windows on arm64", async 
 
 it('electron-vite leaves the package out of the main process, and puts it in the page', async () => {
   const page = readFileSync(join(cwd, 'index.html'), 'utf8');
-  writeFileSync(
-    join(cwd, 'index.html'),
-    page.replace('defer src="game.js"', 'type="module" src="./game.ts"'),
-  );
+  writeFileSync(join(cwd, 'index.html'), page.replace('src="page.js"', 'src="./page.ts"'));
   writeFileSync(
     join(cwd, 'electron.vite.config.mjs'),
     `export default {
