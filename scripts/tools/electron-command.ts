@@ -1,4 +1,5 @@
 import { tool } from './tool.ts';
+import { onOwnScreen } from './xvfb.ts';
 
 export const ELECTRON_VERSIONS = ['41', '36'] as const;
 
@@ -15,13 +16,5 @@ export function appCommand(executable: string): string[] {
   const offline = ['--disable-background-networking', '--disable-component-update'];
   // Chromium will not start as root with its OS sandbox. A window's `sandbox: true` still applies.
   const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-  const electron = [executable, '--disable-gpu', ...offline, ...asRoot];
-  return [
-    tool('xvfb-run'),
-    '--auto-servernum',
-    // Where the search starts: two test files that search from one number may take the same.
-    `--server-num=${100 + (process.pid % 1000) * 10}`,
-    '--server-args=-screen 0 1400x1000x24',
-    ...electron,
-  ];
+  return onOwnScreen([executable, '--disable-gpu', ...offline, ...asRoot]);
 }

@@ -33,6 +33,7 @@ const INSTALLERS = {
   'electron-36': (): string => electronFromPgAdmin('9.3', 'h018d90c_1'),
   'electron-41': (): string => electronFromPgAdmin('9.11', 'h123220d_1'),
   faketime: fromDebian('faketime'),
+  'firefox-esr': fromDebian('firefox-esr'),
   'ld-musl-arm64': (): string =>
     join(debianRoot('musl', 'arm64'), 'lib/aarch64-linux-musl/libc.so'),
   'ld-musl-x64': (): string => join(debianRoot('musl', 'amd64'), 'lib/x86_64-linux-musl/libc.so'),
@@ -44,6 +45,10 @@ const INSTALLERS = {
   'node-arm64': (): string => join(debianRoot('nodejs', 'arm64'), 'usr', 'bin', 'node'),
   'node-windows': (): string => join(condaEnvironment(['nodejs=22.22.2'], 'win-64'), 'node.exe'),
   'qemu-aarch64': fromDebian('qemu-user'),
+  'webkit-browser': (): string => {
+    debianPackages('webkit2gtk-driver');
+    return '/usr/lib/x86_64-linux-gnu/webkit2gtk-4.1/MiniBrowser';
+  },
   wine: fromDebian('wine', 'wine64'),
   'xvfb-run': fromDebian('xvfb', 'xauth'),
   'zig-0.15': fromConda(['zig=0.15.2'], 'zig'),

@@ -1,31 +1,21 @@
 import assert from 'node:assert/strict';
-import { AsyncLocalStorage } from 'node:async_hooks';
-import process from 'node:process';
 import {
-  diagnostics,
   every,
   GameTime,
   hz,
   ms,
   now,
+  nowMs,
   seconds,
   sleep,
-  sleepSync,
   sleepUntil,
   systemClock,
   ticks,
 } from '../../dist/node/index.mjs';
 
 const PRECISIONS = ['eco', 'balanced', 'exact'];
-const WAKERS = { linux: /^timerfd$/, darwin: /^kqueue$/, win32: /waitable timer/ };
 
 export default {
-  async 'waits use the expected waker'() {
-    await sleep(ms(1));
-    const native = process.env.TICKWRIGHT_NATIVE !== '0';
-    assert.match(diagnostics().waker, native ? WAKERS[process.platform] : /^setTimeout$/);
-  },
-
   async 'none of 2,000 sleeps of 1 ms is shorter'() {
     const chain = async (precision) => {
       for (let count = 0; count < 500; count++) {
@@ -35,14 +25,6 @@ export default {
       }
     };
     await Promise.all([...PRECISIONS, undefined].map(chain));
-  },
-
-  'sleepSync is never short'() {
-    for (const span of [ms(-1), ms(0), ms(0.01), ms(0.3), ms(2), ms(120)]) {
-      const start = now();
-      sleepSync(span);
-      assert.ok(now().sub(start).gte(span));
-    }
   },
 
   async 'a ticker is never early, keeps to its grid, and runs or counts every beat'() {
@@ -100,25 +82,6 @@ export default {
     assert.equal(woken, true);
   },
 
-  async 'AsyncLocalStorage reaches each callback'() {
-    const storage = new AsyncLocalStorage();
-    const start = now();
-    const seen = [];
-    const follow = (name) => {
-      const ticker = every(
-        ms(2),
-        ({ index }) => {
-          seen.push(storage.getStore() === name);
-          if (index === 3) ticker.stop();
-        },
-        { start, missed: 'burst' },
-      );
-      return ticker.done;
-    };
-    await Promise.all(['a', 'b'].map((name) => storage.run(name, follow, name)));
-    assert.deepEqual(seen, Array(6).fill(true));
-  },
-
   async 'a very long sleep waits, and can be aborted'() {
     const controller = new AbortController();
     const { signal } = controller;
@@ -150,7 +113,7 @@ export default {
           timerRan = true;
         });
       }
-      sleepSync(ms(1));
+      for (const untilMs = nowMs() + 1; nowMs() < untilMs; );
       if (timerRan || ++ticksBefore === 500) ticker.stop();
     };
     const ticker = every(seconds(10), onTick, { missed: 'burst', start: now().sub(seconds(5005)) });
