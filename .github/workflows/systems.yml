@@ -9,6 +9,11 @@ on:
 permissions:
   contents: read
 
+defaults:
+  run:
+    # On Windows too, where it is Git's.
+    shell: bash
+
 jobs:
   test:
     name: ${{ matrix.runner }}, ${{ matrix.addon }}
@@ -25,11 +30,11 @@ jobs:
           - macos-15
           - macos-15-intel
         addon: [prebuild, source]
-    defaults:
-      run:
-        shell: bash
     steps:
       - uses: actions/checkout@v6
+        with:
+          # The differential test and the benchmarks build an earlier release from the history.
+          fetch-depth: 0
       - uses: actions/setup-node@v6
         with:
           node-version: 22
@@ -40,11 +45,19 @@ jobs:
       - if: matrix.addon == 'source'
         run: npm run build:native
       - run: npm test
-      - run: node test/portable/run.js
-      - run: node dist/node/cli.cjs doctor
-      - run: node dist/node/cli.cjs compare --html compare.html
-      - run: node dist/node/cli.cjs pacing --html pacing.html
-      - uses: actions/upload-artifact@v7
+      - if: ${{ !cancelled() && runner.os == 'Linux' }}
+        run: npm run stress -- differential --quick
+      # A failed test must not cost the figures, which no other machine gives.
+      - if: ${{ !cancelled() }}
+        run: bash .github/summarize.sh doctor node dist/node/cli.cjs doctor
+      - if: ${{ !cancelled() }}
+        run: bash .github/summarize.sh compare node dist/node/cli.cjs compare --html compare.html
+      - if: ${{ !cancelled() }}
+        run: bash .github/summarize.sh pacing node dist/node/cli.cjs pacing --html pacing.html
+      - if: ${{ !cancelled() }}
+        run: bash .github/summarize.sh 'pacing under load' node dist/node/cli.cjs pacing --load 4 --html pacing-under-load.html
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.runner }}-${{ matrix.addon }}
           path: "*.html"
@@ -60,5 +73,16 @@ jobs:
       - uses: actions/checkout@v6
       # Not `container:`, in which actions do not run on Alpine for arm64.
       - run: >
-          docker run --rm --volume "$PWD:/tickwright" --workdir /tickwright node:22-alpine sh -c
-          'npm ci --ignore-scripts && npm run build && node test/portable/run.js && npm run compare'
+          docker run --detach --init --name alpine --volume "$PWD:/tickwright" --workdir /tickwright
+          node:22-alpine sleep 1800
+      - run: docker exec alpine npm ci --ignore-scripts
+      - run: docker exec alpine npm run build
+      - run: docker exec alpine node test/portable/run.js
+      - if: ${{ !cancelled() }}
+        run: bash .github/summarize.sh doctor docker exec alpine node dist/node/cli.cjs doctor
+      - if: ${{ !cancelled() }}
+        run: bash .github/summarize.sh compare docker exec alpine node dist/node/cli.cjs compare
+      - if: ${{ !cancelled() }}
+        run: bash .github/summarize.sh pacing docker exec alpine node dist/node/cli.cjs pacing
+      - if: ${{ !cancelled() }}
+        run: bash .github/summarize.sh 'pacing under load' docker exec alpine node dist/node/cli.cjs pacing --load 4
