@@ -1,4 +1,4 @@
-import { diagnostics, nowMs } from 'tickwright';
+import { diagnostics, nowMs, requestPriority } from 'tickwright';
 import type { Addon } from '../../src/host/addon.ts';
 import { nativeAlarm } from '../../src/wake/alarms.ts';
 
@@ -6,7 +6,10 @@ const DELAY_MS = 8;
 const COUNT = 150;
 
 /** How late the bare alarm goes off in this process, with no margin and no spin to hide it. */
-export function alarmDelaysUs(direct: boolean): Promise<number[]> {
+export function alarmDelaysUs(direct: boolean, realtime: boolean = false): Promise<number[]> {
+  const hold = realtime ? requestPriority('realtime') : undefined;
+  // No figures, rather than those of an ordinary thread.
+  if (hold?.granted === false) return Promise.resolve([]);
   const addon: Addon = require(diagnostics().addonPath as string);
   const delaysUs: number[] = [];
   return new Promise((resolve) => {
@@ -21,6 +24,7 @@ export function alarmDelaysUs(direct: boolean): Promise<number[]> {
         return;
       }
       alarm.close();
+      hold?.release();
       resolve(delaysUs);
     };
     const alarm = nativeAlarm(addon, onAlarm, direct);

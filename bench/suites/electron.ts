@@ -41,12 +41,22 @@ function print(figures: ElectronFigures): void {
   printTarget('Hz with exposeClock', summarize(pages.exposeClock)['Hz held'], 'at least', 119);
   for (const [load, delaysUs] of Object.entries(alarmDelaysUs)) {
     console.log(`How late a bare alarm of 8 ms is: ${load}`);
-    printTable(delaysUs, (rounds) => ({
-      'p50 µs': median(rounds.flat()),
-      'p90 µs': percentile(rounds.flat(), 90),
-      'p99 µs': percentile(rounds.flat(), 99),
-    }));
+    printDelays(delaysUs);
   }
+}
+
+function printDelays(delaysUs: Record<string, number[][]>): void {
+  printTable(delaysUs, (rounds) => ({
+    'p50 µs': median(rounds.flat()),
+    'p90 µs': percentile(rounds.flat(), 90),
+    'p99 µs': percentile(rounds.flat(), 99),
+  }));
+}
+
+function resultOf<Result>(version: (typeof ELECTRON_VERSIONS)[number], main: string): Result {
+  const [command = '', ...flags] = electronCommand(version, `${FOLDER}/${main}.cjs`);
+  const options = { encoding: 'utf8', stdio: 'pipe', timeout: 180_000 } as const;
+  return JSON.parse(execFileSync(command, flags, options));
 }
 
 export async function electron(versions = [...ELECTRON_VERSIONS]): Promise<void> {
@@ -54,7 +64,9 @@ export async function electron(versions = [...ELECTRON_VERSIONS]): Promise<void>
   await build({
     ...FOR_NODE,
     ...shared,
-    entryPoints: ['bench/electron/main.ts', 'bench/electron/preload.ts'],
+    entryPoints: ['main', 'preload', 'priority', 'worker'].map(
+      (name) => `bench/electron/${name}.ts`,
+    ),
   });
   await build({
     ...shared,
@@ -63,9 +75,9 @@ export async function electron(versions = [...ELECTRON_VERSIONS]): Promise<void>
     tsconfigRaw: {},
   });
   for (const version of versions) {
-    const [command = '', ...flags] = electronCommand(version, `${FOLDER}/main.cjs`);
-    const options = { encoding: 'utf8', stdio: 'pipe', timeout: 180_000 } as const;
     console.log(`\nElectron ${version}`);
-    print(JSON.parse(execFileSync(command, flags, options)));
+    print(resultOf(version, 'main'));
+    console.log("The same, with and without 'realtime'");
+    printDelays(resultOf(version, 'priority'));
   }
 }
