@@ -3,6 +3,7 @@
 #include <napi.h>
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -13,13 +14,14 @@
 #include "os_timer.h"
 #include "priority_holds.h"
 #include "spin.h"
+#include "thread.h"
 #include "timer_resolution.h"
 
 namespace tickwright {
 namespace {
 
 // The loader takes no file without this. Raise the number when an export changes.
-constexpr const char* kInterface = "tickwright 4";
+constexpr const char* kInterface = "tickwright 5";
 
 void Block(const Napi::CallbackInfo& call) {
   if (const auto delay_ns = DelayArgument(call)) BlockFor(*delay_ns);
@@ -45,24 +47,29 @@ Napi::Value CountResolutionHolders(const Napi::CallbackInfo& call) {
   return Napi::Number::New(call.Env(), TimerResolutionHolders());
 }
 
+std::optional<Priority> PriorityNamed(const std::string& name) {
+  if (name == "responsive") return Priority::kResponsive;
+  if (name == "high") return Priority::kHigh;
+  if (name == "realtime") return Priority::kRealtime;
+  return std::nullopt;
+}
+
 // Returns the function that ends the hold, or the reason for a refusal.
 Napi::Value HoldPriority(const Napi::CallbackInfo& call) {
   const Napi::Env env = call.Env();
-  const std::string level = call[0].IsString() ? call[0].As<Napi::String>().Utf8Value() : "";
-  if (level != "high" && level != "realtime") {
-    return Throw<Napi::TypeError>(env, "level must be 'high' or 'realtime'");
-  }
-  auto requested = PriorityHold::Request(level == "high" ? Priority::kHigh : Priority::kRealtime);
+  const auto level =
+      PriorityNamed(call[0].IsString() ? call[0].As<Napi::String>().Utf8Value() : "");
+  if (!level)
+    return Throw<Napi::TypeError>(env, "level must be 'responsive', 'high' or 'realtime'");
+  auto requested = PriorityHold::Request(*level);
   if (!requested.value) return Napi::String::New(env, requested.reason);
   const auto hold = Closable<PriorityHold>::Open(env, std::move(requested.value));
   return Napi::Function::New(env,
                              [hold](const Napi::CallbackInfo& inner) { hold->Close(inner.Env()); });
 }
 
-Napi::Value ShortenSlice(const Napi::CallbackInfo& call) {
-  if (!call[0].IsBoolean()) return Throw<Napi::TypeError>(call.Env(), "short must be a boolean");
-  ShortenTimeSlice(call[0].As<Napi::Boolean>().Value());
-  return call.Env().Undefined();
+Napi::Value ReadThreadCpu(const Napi::CallbackInfo& call) {
+  return Napi::Number::New(call.Env(), ThreadCpuNs());
 }
 
 Napi::Value Cores(const Napi::CallbackInfo& call) {
@@ -95,7 +102,7 @@ Napi::Object Initialize(Napi::Env env, Napi::Object exports) {
   exports.Set("holdTimerResolution", Napi::Function::New<HoldResolution>(env));
   exports.Set("timerResolutionHolders", Napi::Function::New<CountResolutionHolders>(env));
   exports.Set("holdPriority", Napi::Function::New<HoldPriority>(env));
-  exports.Set("shortenTimeSlice", Napi::Function::New<ShortenSlice>(env));
+  exports.Set("threadCpuNs", Napi::Function::New<ReadThreadCpu>(env));
   exports.Set("listCores", Napi::Function::New<Cores>(env));
   exports.Set("sampleCore", Napi::Function::New<SampleCore>(env));
   return exports;

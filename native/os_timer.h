@@ -21,7 +21,8 @@ class OsTimer : NonCopyable {
 
   // Replaces any earlier setting. The delay is at least 1.
   virtual void Arm(int64_t delay_ns) = 0;
-  virtual void Disarm() = 0;
+  // Gives up whatever Arm took besides the timer, once that has fired and is to lie idle.
+  virtual void Rest() {}
   // Blocks until the timer fires or breaks.
   virtual TimerStatus Wait() = 0;
   [[nodiscard]] virtual const char* api() const = 0;

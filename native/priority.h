@@ -8,8 +8,9 @@
 
 namespace tickwright {
 
-// kNormal is whatever the thread had before it was raised.
-enum class Priority : uint8_t { kNormal, kHigh, kRealtime };
+// In rising order. kNormal is whatever the thread had before it was raised. kResponsive differs
+// from kHigh only on Linux, where it is the part of kHigh that needs no privilege.
+enum class Priority : uint8_t { kNormal, kResponsive, kHigh, kRealtime };
 
 // Changes one thread's priority, and remembers what it was. A thread that is already above a level
 // is not lowered to it.
@@ -23,9 +24,5 @@ class PriorityControl : NonCopyable {
 
 // Each OS defines this. The result is for use on the calling thread only.
 std::unique_ptr<PriorityControl> ControlThisThread();
-
-// Gives the calling thread the shortest time slice, so that it is picked sooner when it wakes, or
-// its earlier one back. It needs no privilege, and does nothing except on Linux 6.12 and later.
-void ShortenTimeSlice(bool shorten);
 
 }  // namespace tickwright

@@ -28,21 +28,25 @@ PriorityHolds::~PriorityHolds() {
 }
 
 std::string PriorityHolds::Acquire(Priority priority) {
-  if (CountOf(priority) == 0) {
+  // A level is tried even under a higher hold, which may end first, since each has its own
+  // privilege. kResponsive has none, and trying it would give up a level that may not come back.
+  const bool covered = priority == Priority::kResponsive ? !held_.empty() : IsHeld(priority);
+  if (!covered) {
     if (!control_) control_ = ControlThisThread();
-    // Tried even under a higher hold, which may end first: each level has its own privilege.
     std::string refusal = control_->Set(priority);
     if (!refusal.empty()) {
-      if (Highest() == Priority::kNormal) control_.reset();
+      if (held_.empty()) control_.reset();
       return refusal;
     }
   }
-  if (++CountOf(priority) == 1) Apply();
+  held_.insert(priority);
+  if (!covered) Apply();
   return "";
 }
 
 void PriorityHolds::Release(Priority priority) {
-  if (--CountOf(priority) == 0) Apply();
+  held_.erase(held_.find(priority));
+  if (priority > Highest()) Apply();
 }
 
 void PriorityHolds::AddHelper(Thread& helper) {
@@ -56,8 +60,7 @@ void PriorityHolds::RemoveHelper(const Thread& helper) {
 }
 
 Priority PriorityHolds::Highest() const {
-  if (realtime_ > 0) return Priority::kRealtime;
-  return high_ > 0 ? Priority::kHigh : Priority::kNormal;
+  return held_.empty() ? Priority::kNormal : *held_.rbegin();
 }
 
 void PriorityHolds::Apply() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -35,7 +36,7 @@ class PriorityHolds : NonCopyable, public std::enable_shared_from_this<PriorityH
     std::unique_ptr<PriorityControl> control;
   };
 
-  int& CountOf(Priority priority) { return priority == Priority::kHigh ? high_ : realtime_; }
+  [[nodiscard]] bool IsHeld(Priority priority) const { return held_.find(priority) != held_.end(); }
   [[nodiscard]] Priority Highest() const;
   void Apply();
   void ApplyTo(Helper& helper) const;
@@ -43,8 +44,8 @@ class PriorityHolds : NonCopyable, public std::enable_shared_from_this<PriorityH
   // Null while nothing is held, so that the next hold starts from the priority of that time.
   std::unique_ptr<PriorityControl> control_;
   std::vector<Helper> helpers_;
-  int high_ = 0;
-  int realtime_ = 0;
+  // One entry for each hold.
+  std::multiset<Priority> held_;
 };
 
 // One granted request of the calling thread, which ends when it is destroyed.

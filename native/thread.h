@@ -22,4 +22,7 @@ using ThreadBody = void (*)(void* argument);
 // For brief, urgent work: on Windows and macOS the thread starts at a raised priority.
 Outcome<Thread> StartThread(ThreadBody body, void* argument);
 
+// The CPU time that the calling thread has used, or NaN where no clock is fine enough for a frame.
+double ThreadCpuNs();
+
 }  // namespace tickwright

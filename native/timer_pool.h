@@ -25,8 +25,7 @@ class TimerPool : NonCopyable {
     if (!timer) return false;
     timer->Arm(delay_ns);
     if (!timer->Wait().fired) return false;
-    // On old versions of Windows this ends the timer's hold on the timer resolution.
-    timer->Disarm();
+    timer->Rest();
     PutBack(std::move(timer));
     return true;
   }

@@ -23,8 +23,6 @@ void Arm(Alarm& alarm, const Napi::CallbackInfo& call) {
   if (const auto delay_ns = DelayArgument(call)) alarm.timer()->Arm(*delay_ns);
 }
 
-void Disarm(Alarm& alarm, const Napi::CallbackInfo& /*call*/) { alarm.timer()->Disarm(); }
-
 void Ref(Alarm& alarm, const Napi::CallbackInfo& /*call*/) { alarm.KeepLoopAlive(true); }
 
 void Unref(Alarm& alarm, const Napi::CallbackInfo& /*call*/) { alarm.KeepLoopAlive(false); }
@@ -51,7 +49,6 @@ Napi::Value BindAlarm(const Napi::CallbackInfo& call) {
   bound.Set("api", api);
   bound.Set("direct", direct);
   bound.Set("arm", WhileOpen<Arm>(env, alarm));
-  bound.Set("disarm", WhileOpen<Disarm>(env, alarm));
   bound.Set("ref", WhileOpen<Ref>(env, alarm));
   bound.Set("unref", WhileOpen<Unref>(env, alarm));
   bound.Set("close", Napi::Function::New(env, [alarm](const Napi::CallbackInfo& inner) {

@@ -4,7 +4,7 @@
 
 namespace tickwright {
 
-// createAlarm(callback, direct): { api, direct, arm(delayNs), disarm, ref, unref, close }
+// createAlarm(callback, direct): { api, direct, arm(delayNs), ref, unref, close }
 Napi::Value BindAlarm(const Napi::CallbackInfo& call);
 
 // openSource(name): { frequency, slot, readMs, readTicks, readRaw, degraded, close }

@@ -20,9 +20,6 @@ class TimerFd final : public PollableTimer {
     timerfd_settime(descriptor_.get(), 0, &setting, nullptr);
   }
 
-  // An all-zero value disarms a timerfd.
-  void Disarm() override { Arm(0); }
-
   TimerStatus Wait() override {
     uint64_t expirations = 0;
     while (read(descriptor_.get(), &expirations, sizeof expirations) < 0) {

@@ -91,7 +91,7 @@ class OwnPriority final : public PriorityControl {
     if (was_realtime_) return "";
     if (priority == Priority::kRealtime) return realtime_.Enter();
     realtime_.Leave();
-    if (priority == Priority::kHigh) return SetClass(QOS_CLASS_USER_INTERACTIVE, 0);
+    if (priority != Priority::kNormal) return SetClass(QOS_CLASS_USER_INTERACTIVE, 0);
     // The unspecified class cannot be asked for.
     return SetClass(normal_class_ == QOS_CLASS_UNSPECIFIED ? QOS_CLASS_DEFAULT : normal_class_,
                     normal_offset_);
@@ -134,8 +134,6 @@ class HelperPriority final : public PriorityControl {
 }  // namespace
 
 std::unique_ptr<PriorityControl> ControlThisThread() { return std::make_unique<OwnPriority>(); }
-
-void ShortenTimeSlice(bool /*shorten*/) {}
 
 // Otherwise it gets the default class, which is below that of an app's main thread.
 void RaiseNewHelper(pthread_attr_t& attributes) {

@@ -18,11 +18,12 @@ class KqueueTimer final : public PollableTimer {
   // NOTE_CRITICAL opts out of timer coalescing. Continuous time counts a system sleep, as the
   // default clock does.
   void Arm(int64_t delay_ns) override {
-    Change(EV_ADD | EV_ONESHOT, NOTE_NSECONDS | NOTE_CRITICAL | NOTE_MACH_CONTINUOUS_TIME,
-           delay_ns);
+    constexpr uintptr_t kTimerId = 1;
+    struct kevent change{};
+    EV_SET(&change, kTimerId, EVFILT_TIMER, EV_ADD | EV_ONESHOT,
+           NOTE_NSECONDS | NOTE_CRITICAL | NOTE_MACH_CONTINUOUS_TIME, delay_ns, nullptr);
+    kevent(queue_.get(), &change, 1, nullptr, 0, nullptr);
   }
-
-  void Disarm() override { Change(EV_DELETE, 0, 0); }
 
   TimerStatus Wait() override { return Receive(nullptr); }
 
@@ -42,13 +43,6 @@ class KqueueTimer final : public PollableTimer {
       if (count >= 0) return {count > 0, {}};
       if (errno != EINTR) return {false, DescribeFailure("kevent", errno)};
     }
-  }
-
-  void Change(uint16_t action, uint32_t options, int64_t delay_ns) {
-    constexpr uintptr_t kTimerId = 1;
-    struct kevent change{};
-    EV_SET(&change, kTimerId, EVFILT_TIMER, action, options, delay_ns, nullptr);
-    kevent(queue_.get(), &change, 1, nullptr, 0, nullptr);
   }
 
   Descriptor queue_;

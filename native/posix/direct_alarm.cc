@@ -76,7 +76,7 @@ class DirectAlarm final : public Alarm {
     const TimerStatus status =
         error == 0 ? alarm.timer_->Poll() : TimerStatus{false, DescribeFailure("uv_poll", -error)};
     if (!status.fired) {
-      // An earlier callback in this turn of the loop has armed or disarmed the timer.
+      // An earlier callback in this turn of the loop has armed the timer again.
       if (status.failure.empty()) return;
       alarm.uv_.poll_stop(poll);
     }

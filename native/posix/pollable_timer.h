@@ -4,7 +4,7 @@
 
 namespace tickwright {
 
-// A timer whose descriptor is readable from when it fires until it is polled, armed or disarmed.
+// A timer whose descriptor is readable from when it fires until it is polled or armed.
 class PollableTimer : public OsTimer {
  public:
   // Like Wait, but returns at once. The descriptor must have been made non-blocking.

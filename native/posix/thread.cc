@@ -3,6 +3,8 @@
 #include <pthread.h>
 
 #include <csignal>
+#include <ctime>
+#include <limits>
 #include <utility>
 
 #include "failure.h"
@@ -54,6 +56,14 @@ Outcome<Thread> StartThread(ThreadBody body, void* argument) {
   auto thread = std::make_unique<PosixThread>(body, argument);
   if (thread->error() != 0) return {nullptr, DescribeFailure("pthread_create", thread->error())};
   return {std::move(thread), ""};
+}
+
+double ThreadCpuNs() {
+  timespec time{};
+  if (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time) != 0) {
+    return std::numeric_limits<double>::quiet_NaN();
+  }
+  return (static_cast<double>(time.tv_sec) * 1e9) + static_cast<double>(time.tv_nsec);
 }
 
 }  // namespace tickwright

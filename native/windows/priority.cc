@@ -69,9 +69,9 @@ class OwnPriority final : public PriorityControl {
     } else {
       // First, because the service sets the thread's priority for as long as it has the thread.
       task_.Leave();
-      const int high = std::max(normal_, THREAD_PRIORITY_HIGHEST);
-      if (SetThreadPriority(GetCurrentThread(), priority == Priority::kHigh ? high : normal_) ==
-          0) {
+      const int level =
+          priority == Priority::kNormal ? normal_ : std::max(normal_, THREAD_PRIORITY_HIGHEST);
+      if (SetThreadPriority(GetCurrentThread(), level) == 0) {
         return DescribeLastError("SetThreadPriority");
       }
     }
@@ -101,8 +101,6 @@ class HelperPriority final : public PriorityControl {
 }  // namespace
 
 std::unique_ptr<PriorityControl> ControlThisThread() { return std::make_unique<OwnPriority>(); }
-
-void ShortenTimeSlice(bool /*shorten*/) {}
 
 void RaiseNewHelper(HANDLE helper) { SetThreadPriority(helper, THREAD_PRIORITY_TIME_CRITICAL); }
 

@@ -1,5 +1,6 @@
 #include "../thread.h"
 
+#include <limits>
 #include <utility>
 
 #include "handle.h"
@@ -44,5 +45,8 @@ Outcome<Thread> StartThread(ThreadBody body, void* argument) {
   if (!thread->started()) return {nullptr, DescribeLastError("CreateThread")};
   return {std::move(thread), ""};
 }
+
+// GetThreadTimes moves in steps of 15.6 ms, and QueryThreadCycleTime has no fixed rate.
+double ThreadCpuNs() { return std::numeric_limits<double>::quiet_NaN(); }
 
 }  // namespace tickwright

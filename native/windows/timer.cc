@@ -26,10 +26,7 @@ class WaitableTimer final : public OsTimer {
     SetWaitableTimer(handle_.get(), &due, 0, nullptr, nullptr, FALSE);
   }
 
-  void Disarm() override {
-    CancelWaitableTimer(handle_.get());
-    hold_.reset();
-  }
+  void Rest() override { hold_.reset(); }
 
   TimerStatus Wait() override {
     if (WaitForSingleObject(handle_.get(), INFINITE) == WAIT_OBJECT_0) return {true, {}};

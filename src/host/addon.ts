@@ -16,7 +16,6 @@ export interface AddonAlarm {
   /** The event loop polls the timer itself; otherwise a helper thread waits on it. */
   readonly direct: boolean;
   readonly arm: (delayNs: number) => void;
-  readonly disarm: () => void;
   readonly ref: () => void;
   readonly unref: () => void;
   readonly close: () => void;
@@ -36,7 +35,7 @@ export interface Addon {
   readonly openSource: (name: string) => AddonSource;
   /**
    * If the timer breaks, the last callback is given the reason. With a helper thread, a callback
-   * that is already on its way still comes after `arm` or `disarm`. `direct` must be false on Bun
+   * that is already on its way still comes after `arm`. `direct` must be false on Bun
    * and Deno, whose stand-ins for libuv crash or stall.
    */
   readonly createAlarm: (callback: (failure?: string) => void, direct?: boolean) => AddonAlarm;
@@ -48,15 +47,15 @@ export interface Addon {
   readonly holdTimerResolution: (periodMs: number) => (() => void) | null;
   readonly timerResolutionHolders: () => number;
   /** Returns the way to release it, or the reason for a refusal. */
-  readonly holdPriority: (level: 'high' | 'realtime') => (() => void) | string;
-  /** Has this thread picked sooner when it wakes. It does nothing except on Linux 6.12 and later. */
-  readonly shortenTimeSlice: (short: boolean) => void;
+  readonly holdPriority: (level: 'responsive' | 'high' | 'realtime') => (() => void) | string;
+  /** The CPU time that the calling thread has used. NaN on Windows, whose clock is too coarse. */
+  readonly threadCpuNs: () => number;
   /** Empty where threads cannot be pinned. */
   readonly listCores: () => number[];
   readonly sampleCore: (core: number) => CoreSample | null;
 }
 
-export const ADDON_INTERFACE = 'tickwright 4';
+export const ADDON_INTERFACE = 'tickwright 5';
 
 export type LoadedAddon =
   | { readonly addon: Addon; readonly path: string; readonly reason?: undefined }

@@ -27,21 +27,35 @@ export function loadAddon(): LoadedAddon {
     if (addon.interface === ADDON_INTERFACE) return { addon, path };
     return { reason: `${path} is not this version's addon: reinstall the package` };
   } catch (error) {
-    return { reason: `the addon did not load: ${reasonOf(error)}` };
+    // The permission model's message leaves out the path that it denied.
+    const { resource } = error as { resource?: string };
+    const denied = resource ? ` (${resource})` : '';
+    return { reason: `the addon did not load: ${reasonOf(error)}${denied}` };
   }
 }
 
-/** What the locator would find in a plain install. It takes a seventh of the package's start-up. */
+/**
+ * What the locator would find in a plain install. The locator takes a seventh of the package's
+ * start-up, and throws where /etc may not be read.
+ */
 function usualPrebuild(prebuilds: string): string | undefined {
   const { existsSync }: typeof import('node:fs') = require('node:fs');
   const { resolve }: typeof import('node:path') = require('node:path');
   const { arch, env, platform } = process;
-  const alpine = platform === 'linux' && existsSync('/etc/alpine-release');
-  if (alpine || env.LIBC || env.TICKWRIGHT_PREBUILD) return undefined;
-  if (existsSync(resolve(prebuilds, '../build'))) return undefined;
-  const file = arch === 'arm64' ? 'node.napi.armv8.node' : 'node.napi.node';
-  const path = resolve(prebuilds, `${platform}-${arch}`, file);
+  if (env.TICKWRIGHT_PREBUILD || existsSync(resolve(prebuilds, '../build'))) return undefined;
+  const musl = platform === 'linux' && (env.LIBC ? env.LIBC === 'musl' : isAlpine());
+  const tags = `${arch === 'arm64' ? '.armv8' : ''}${musl ? '.musl' : ''}`;
+  const path = resolve(prebuilds, `${platform}-${arch}`, `node.napi${tags}.node`);
   return existsSync(path) ? path : undefined;
+}
+
+function isAlpine(): boolean {
+  try {
+    return require('node:fs').existsSync('/etc/alpine-release');
+  } catch {
+    // The permission model forbids the look. Node has this constant only if glibc defined it.
+    return require('node:os').constants.dlopen.RTLD_DEEPBIND === undefined;
+  }
 }
 
 function locate(root: string): string {

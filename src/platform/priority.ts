@@ -2,10 +2,13 @@ import { checkChoice } from '../check/arguments.ts';
 import { host } from '../host/host.ts';
 
 /**
- * `'high'` gets a larger share of a busy processor. `'realtime'` runs ahead of all ordinary threads,
- * and so can starve them.
+ * `'responsive'` is picked sooner when it wakes, and needs no privilege; off Linux it is `'high'`.
+ * `'high'` also gets a larger share of a busy processor. `'realtime'` runs ahead of all ordinary
+ * threads, and so can starve them.
  */
-export type PriorityLevel = 'high' | 'realtime';
+export type PriorityLevel = 'responsive' | 'high' | 'realtime';
+
+export const PRIORITY_LEVELS: readonly PriorityLevel[] = ['responsive', 'high', 'realtime'];
 
 /** A hold on a thread's raised priority. Disposing of it releases it. */
 export interface ThreadPriority extends Disposable {
@@ -23,7 +26,7 @@ export interface ThreadPriority extends Disposable {
  * processes do not inherit it. A refusal is not an error.
  */
 export function requestPriority(level: PriorityLevel): ThreadPriority {
-  checkChoice(level, 'level', ['high', 'realtime']);
+  checkChoice(level, 'level', PRIORITY_LEVELS);
   const { addon, reason } = host().loaded;
   const hold = addon?.holdPriority(level) ?? `it needs the addon, but ${reason}`;
   if (typeof hold === 'function') return { granted: true, release: hold, [Symbol.dispose]: hold };

@@ -31,7 +31,6 @@ it('refuses wrong names and callbacks', () => {
   }
   for (const value of [null, 0, 'true', {}]) {
     expect(() => addon.createAlarm(() => {}, value)).toThrow('direct must be a boolean');
-    expect(() => addon.shortenTimeSlice(value)).toThrow('short must be a boolean');
   }
   for (const name of ['', 'tsc\0', '\ud800', 'x'.repeat(1e6)]) {
     expect(() => addon.openSource(name)).toThrow('no such clock');
@@ -45,7 +44,7 @@ it('has no sample from a core that does not exist', () => {
 it('ignores receivers and spare arguments, and reads after close', () => {
   const source = addon.openSource('tsc');
   const { readMs, readTicks, readRaw, degraded, close } = source;
-  const { listCores, timerResolutionHolders } = addon;
+  const { listCores, threadCpuNs, timerResolutionHolders } = addon;
   for (const call of [
     close,
     readMs,
@@ -54,7 +53,7 @@ it('ignores receivers and spare arguments, and reads after close', () => {
     degraded,
     listCores,
     timerResolutionHolders,
-    alarm.disarm,
+    threadCpuNs,
     alarm.ref,
     alarm.unref,
   ]) {

@@ -71,7 +71,7 @@ describe.each([
     const source = `
       const alarm = start(() => console.log('fired'));
       busy(20);
-      for (const call of ['close', 'close', 'arm', 'ref', 'disarm', 'unref', 'ref']) alarm[call](0);
+      for (const call of ['close', 'close', 'arm', 'ref', 'unref', 'ref']) alarm[call](0);
       await pause(20);`;
     expect(await run(source)).toEqual(printed());
   });

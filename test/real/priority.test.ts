@@ -37,9 +37,9 @@ it('names a wrong level', async () => {
     }`;
   expect(await runScript(source)).toEqual(
     printed(
-      'TypeError: level must be one of high, realtime; got undefined',
-      'RangeError: level must be one of high, realtime; got "low"',
-      'TypeError: level must be one of high, realtime; got 1',
+      'TypeError: level must be one of responsive, high, realtime; got undefined',
+      'RangeError: level must be one of responsive, high, realtime; got "low"',
+      'TypeError: level must be one of responsive, high, realtime; got 1',
     ),
   );
 });
@@ -61,20 +61,20 @@ it.each([
 if (!onLinux) {
   it('is granted without a privilege, and waits go on after it', async () => {
     const source = `
-    const holds = [requestPriority('high'), requestPriority('realtime')];
+    const holds = ['responsive', 'high', 'realtime'].map(requestPriority);
     sleep(ms(2)).then(() => {
       for (const hold of holds.reverse()) hold.release();
       // Windows Server may have its multimedia scheduler turned off.
       console.log(...holds.map((hold) => hold.granted || /MMCSS/.test(hold.reason) || hold.reason));
       return sleep(ms(2));
     }).then(() => console.log(requestPriority('high').granted));`;
-    expect(await runScript(source)).toEqual(printed('true true', 'true'));
+    expect(await runScript(source)).toEqual(printed('true true true', 'true'));
   });
 }
 
 it.runIf(onLinux).each([
-  ['high', /^false setpriority failed: Permission denied\. .*CAP_SYS_NICE.*LimitNICE/],
-  ['realtime', /^false sched_setscheduler failed: .*CAP_SYS_NICE.*LimitRTPRIO/],
+  ['high', /^false setpriority failed: Permission denied\. .*RLIMIT_NICE.*LimitNICE/],
+  ['realtime', /^false sched_setscheduler failed: .*RLIMIT_RTPRIO.*LimitRTPRIO/],
 ])('refuses %s to an unprivileged user, and says what would allow it', async (level, reason) => {
   const source = `${PRELUDE}
     if (${isRoot}) dropPrivileges();
@@ -219,35 +219,71 @@ describe.runIf(hasSlices)('the short time slice', () => {
   const start = (source) =>
     run(`
       if (${isRoot}) require('node:os').setPriority(0);
+      const outputOf = (command) => String(require('node:child_process').execSync(command, { cwd: '/' }));
       const sliceIn = (text) => /se.slice +: +(\\d+)/.exec(text)[1];
-      const slice = () => sliceIn(fs.readFileSync('/proc/thread-self/sched', 'utf8'));
-      const normal = slice();
-      const name = (ns) => ({ [normal]: 'normal', 100000: 'short' })[ns];
-      const show = () => {
-        const child = require('node:child_process').execFileSync('cat', ['/proc/self/sched'], { cwd: '/' });
-        console.log(name(slice()), name(sliceIn(String(child))));
-      };
+      const sliceOf = (task) => sliceIn(fs.readFileSync('/proc/' + task + '/sched', 'utf8'));
+      const normal = sliceOf('thread-self');
+      const name = (ns) => ({ [normal]: 'normal', 100000: 'short' })[ns] ?? ns;
+      const slice = () => name(sliceOf('thread-self'));
       ${source}`);
 
   it('needs no privilege, is not inherited, and is given back', async () => {
     const source = `
       if (${isRoot}) dropPrivileges();
-      for (const short of [false, true, true, false]) addon.shortenTimeSlice(short), show();`;
-    expect(await start(source)).toEqual(
-      printed('normal normal', 'short normal', 'short normal', 'normal normal'),
-    );
-  });
-
-  it.runIf(privileged).each(LEVELS)('can begin and end while %s is held', async (level, raised) => {
-    const source = `
-      for (const short of [true, false]) {
-        const hold = requestPriority('${level}');
-        addon.shortenTimeSlice(short);
-        console.log(own(), ofChild());
+      const show = () => console.log(slice(), name(sliceIn(outputOf('cat /proc/self/sched'))));
+      for (const _ of [1, 2]) {
+        const hold = requestPriority('responsive');
+        console.log(hold.granted);
+        show();
         hold.release();
         show();
       }`;
-    const held = `${raised} ${NORMAL}`;
-    expect(await start(source)).toEqual(printed(held, 'short normal', held, 'normal normal'));
+    const round = [true, 'short normal', 'normal normal'];
+    expect(await start(source)).toEqual(printed(...round, ...round));
+  });
+
+  it('reaches a helper thread', async () => {
+    const source = `
+      const before = fs.readdirSync('/proc/self/task');
+      addon.createAlarm(() => {}, false);
+      const helper = 'self/task/' + fs.readdirSync('/proc/self/task').find((task) => !before.includes(task));
+      const hold = requestPriority('responsive');
+      console.log(name(sliceOf(helper)));
+      hold.release();
+      console.log(name(sliceOf(helper)));`;
+    expect(await start(source)).toEqual(printed('short', 'normal'));
+  });
+
+  describe.runIf(privileged)('with the privilege', () => {
+    it('leaves the policy as it found it, with no flag', async () => {
+      const source = `
+        outputOf('chrt --batch --pid 0 ' + process.pid);
+        requestPriority('responsive').release();
+        console.log(/SCHED_\\S+/.exec(outputOf('chrt --pid ' + process.pid))[0], slice());`;
+      expect(await start(source)).toEqual(printed('SCHED_BATCH normal'));
+    });
+
+    it('is a part of high', async () => {
+      const source = `
+        const hold = requestPriority('high');
+        console.log(slice());
+        hold.release();
+        console.log(slice());`;
+      expect(await start(source)).toEqual(printed('short', 'normal'));
+    });
+
+    it.each(LEVELS)('outlasts %s, and does not lower it', async (level, raised) => {
+      const source = `
+        const higher = requestPriority('${level}');
+        dropPrivileges();
+        requestPriority('responsive').release();
+        const hold = requestPriority('responsive');
+        console.log(hold.granted, own());
+        higher.release();
+        console.log(own(), slice());
+        hold.release();
+        console.log(slice());`;
+      expect(await start(source)).toEqual(printed(`true ${raised}`, `${NORMAL} short`, 'normal'));
+    });
   });
 });

@@ -63,6 +63,16 @@ void RefusesEachLevelOnItsOwn() {
   own.refused = Priority::kNormal;
 }
 
+void KeepsALevelWhosePrivilegeIsGoneWhenResponsiveIsAdded() {
+  auto realtime = PriorityHold::Request(Priority::kRealtime).value;
+  own.refused = Priority::kRealtime;
+  const auto responsive = PriorityHold::Request(Priority::kResponsive).value;
+  EXPECT(responsive != nullptr && own.priority == Priority::kRealtime);
+  realtime.reset();
+  EXPECT(own.priority == Priority::kResponsive);
+  own.refused = Priority::kNormal;
+}
+
 void LeavesRealtimeEvenIfHighIsNoLongerAllowed() {
   const auto high = PriorityHold::Request(Priority::kHigh).value;
   auto realtime = PriorityHold::Request(Priority::kRealtime).value;
@@ -99,6 +109,7 @@ int main() {
   using namespace tickwright;
   KeepsTheHighestLevelThatIsHeld();
   RefusesEachLevelOnItsOwn();
+  KeepsALevelWhosePrivilegeIsGoneWhenResponsiveIsAdded();
   LeavesRealtimeEvenIfHighIsNoLongerAllowed();
   RaisesHelpersAsTheyComeAndGo();
   std::puts("passed");

@@ -47,7 +47,6 @@ void StopsAtEveryStage() {
     // Granted or not, a hold must be safe on a helper thread that is only just starting.
     const auto hold = PriorityHold::Request(Priority::kHigh);
     if (round % 4 > 0) waker->timer().Arm(round % 4 == 1 ? 60'000'000'000 : 1 + (round * 100));
-    if (round % 8 == 7) waker->timer().Disarm();
     if (round % 3 == 0) BlockFor(1 + (round * 100));
   }
 }
@@ -58,7 +57,6 @@ class BreakingTimer final : public OsTimer {
   explicit BreakingTimer(int fires) : fires_(fires) {}
 
   void Arm(int64_t /*delay_ns*/) override {}
-  void Disarm() override {}
   TimerStatus Wait() override {
     return fires_-- > 0 ? TimerStatus{true, ""} : TimerStatus{false, "the timer is worn out"};
   }
