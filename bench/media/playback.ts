@@ -91,9 +91,9 @@ export function play({ MediaClock, ms }: Build, scene: Scene, seed: number): Pla
   let snaps = 0;
   const song = new MediaClock({
     // A page's clock moves in steps of 0.1 ms.
-    clock: { now: () => ms(Math.floor(timeMs * 10) / 10), wakeAt: noWaits },
-    read: () => ms(readingAt(timeMs)),
-    onSnap: () => snaps++,
+    clock: { now: (): Tickwright.GameTime => ms(Math.floor(timeMs * 10) / 10), wakeAt: noWaits },
+    read: (): Tickwright.GameTime => ms(readingAt(timeMs)),
+    onSnap: (): number => snaps++,
   });
   const frames: Frame[] = [];
   for (let dueMs = 0; dueMs < endMs + scene.playMs; dueMs += scene.frameMs) {

@@ -1,6 +1,13 @@
 import { createRequire } from 'node:module';
 import type { Build } from '../media/playback.ts';
-import { CHANGES, LONG_BLOCKS, recovery, SHORT_BLOCKS, steadiness } from '../media/scenes.ts';
+import {
+  CHANGES,
+  LONG_BLOCKS,
+  recovery,
+  SHORT_BLOCKS,
+  type Steadiness,
+  steadiness,
+} from '../media/scenes.ts';
 import { buildRelease } from '../release.ts';
 import { printTable, printTarget } from '../report.ts';
 
@@ -18,14 +25,14 @@ export async function media(): Promise<void> {
   const released: Build = require(`${buildRelease()}/dist/node/index.cjs`);
 
   for (const [devices, runs] of [
-    [SHORT_BLOCKS, 120],
+    [SHORT_BLOCKS, 80],
     [LONG_BLOCKS, 30],
   ] as const) {
     const { blocksMs, closeMs } = devices;
     const seeds = seedsOf(runs);
     console.log(`Blocks of ${blocksMs[0]} to ${blocksMs.at(-1)} ms, ${runs} runs of each row`);
 
-    const steadyAt = (rate: number) => ({
+    const steadyAt = (rate: number): { now: Steadiness; before: Steadiness } => ({
       now: steadiness(current, devices, rate, seeds),
       before: steadiness(released, devices, rate, seeds),
     });

@@ -38,6 +38,7 @@ export class MediaClock implements Clock, Disposable {
   #tracking: Tracking | undefined;
   /** When `read` was last called, even if it threw. */
   #polledAtMs: number = 0;
+  #readThrew: boolean = false;
 
   constructor(options: MediaClockOptions) {
     checkOptions(options, '{ read: () => seconds(audio.currentTime) }');
@@ -46,7 +47,7 @@ export class MediaClock implements Clock, Disposable {
     this.#follower = new Follower(options);
     this.#catchUp = options.maxSlew ?? DEFAULT_CATCH_UP;
     this.#wakeAt = this.#follower.serveWaits(
-      { now: () => this.#poll(), carrierTimeOf: (ticks: bigint) => this.#carrierTimeOf(ticks) },
+      { now: () => this.now(), carrierTimeOf: (ticks: bigint) => this.#carrierTimeOf(ticks) },
       this,
     );
   }
@@ -98,22 +99,25 @@ export class MediaClock implements Clock, Disposable {
     const refitted = toMs !== fromMs && estimator.add({ beforeMs, afterMs: nowMs, fromMs, toMs });
 
     const { line, stepMs = 0 } = estimator;
+    const { maxSlew, snapAboveMs } = this.#follower;
     const targetMs = lineAt(line, nowMs);
     const playedMs = (nowMs - beforeMs) * line.rate;
+    const onwardMs = tracking.shownMs + playedMs;
     // Since the last read the source may have played, or stood still. Neither is an error.
-    const errorMs = targetMs - clamp(targetMs, tracking.shownMs, tracking.shownMs + playedMs);
-    const snaps = refitted && Math.abs(errorMs) > this.#follower.snapAboveMs;
+    const errorMs = targetMs - clamp(targetMs, tracking.shownMs, onwardMs);
+    const snaps = refitted && Math.abs(errorMs) > snapAboveMs;
+    // The slew runs on while the clock is held back. What it has not shown is not made up at once.
+    const slewedMs = Math.min(tracking.slew.at(nowMs), onwardMs + playedMs * maxSlew);
     // Noise is slewed away. More than that is a real change: wait for the source, or catch up.
-    const evenMs = Math.min(
-      clamp(tracking.slew.at(nowMs), targetMs - JITTER_MS, targetMs + JITTER_MS),
-      tracking.shownMs + playedMs * (1 + this.#catchUp),
-    );
+    const wantedMs = clamp(slewedMs, targetMs - JITTER_MS, targetMs + JITTER_MS);
+    const leewayMs = playedMs * this.#catchUp;
+    const evenMs = clamp(wantedMs, onwardMs - leewayMs, onwardMs + leewayMs);
     // Until the step is known the clock shows the bare readings, and there is no evenness to keep.
     const nextMs = Math.min(snaps || learning ? targetMs : evenMs, toMs + stepMs);
     tracking.shownMs = snaps ? nextMs : Math.max(nextMs, tracking.shownMs);
 
     if (refitted) {
-      tracking.slew = new Slew(line, nowMs, tracking.shownMs - targetMs, this.#follower.maxSlew);
+      tracking.slew = new Slew(line, nowMs, tracking.shownMs - targetMs, maxSlew);
       this.#follower.rearm();
     }
     if (snaps) this.#follower.reportSnap(errorMs);
@@ -122,32 +126,26 @@ export class MediaClock implements Clock, Disposable {
 
   #readTicks(): bigint {
     const read = this.#read;
+    this.#readThrew = true;
     try {
-      return ticksOf(read(), 'the result of read()');
+      const ticks = ticksOf(read(), 'the result of read()');
+      this.#readThrew = false;
+      return ticks;
     } finally {
       this.#polledAtMs = this.#follower.nowMs();
     }
   }
 
-  #poll(): GameTime {
-    try {
-      return this.now();
-    } catch (error) {
-      // One failed read must not end the polling.
-      this.#follower.rearm();
-      throw error;
-    }
-  }
-
   #carrierTimeOf(ticks: bigint): GameTime {
-    const { source, slew, readAtMs, shownMs } = this.#tracking as Tracking;
+    const { source, slew, shownMs } = this.#tracking as Tracking;
     const { local } = this.#follower;
     // After a read that threw, looking again at once would only throw again.
-    const reached = source.timeAt(shownMs).ticks >= ticks && readAtMs === this.#polledAtMs;
+    if (this.#readThrew) return local.timeAt(this.#polledAtMs + POLL_MS);
+    if (source.timeAt(shownMs).ticks >= ticks) return local.timeAt(this.#polledAtMs);
     const leftMs = slew.localMsOf(source.msOf(ticks)) - this.#polledAtMs;
     // An overdue source is late with a step, or paused: look again soon, and then ever less often.
     const delayMs = leftMs > -TICK_MS ? Math.max(leftMs, TICK_MS) : Math.max(-leftMs, 0.25);
-    return local.timeAt(this.#polledAtMs + (reached ? 0 : Math.min(delayMs, POLL_MS)));
+    return local.timeAt(this.#polledAtMs + Math.min(delayMs, POLL_MS));
   }
 }
 

@@ -16,9 +16,12 @@ const WINDOW_MS = 2000;
 const WINDOW_CHANGES = 32;
 /** Changes that come faster are thinned out, which bounds the work for a source that is fine. */
 const LEAST_APART_MS = 12;
+const MOST_CHANGES = WINDOW_MS / LEAST_APART_MS;
 /** A run that has lasted this long, and has more changes than this, shows the size of a step. */
 const SETTLED_MS = 1000;
 const FEW_CHANGES = 8;
+/** Assumed until then. With no such limit, rare reads would take a pause for a long step. */
+const USUAL_STEP_MS = 30;
 /** The playback rates that browsers allow. */
 const SLOWEST_RATE = 1 / 16;
 const FASTEST_RATE = 16;
@@ -47,7 +50,9 @@ export class MediaEstimator {
     const soon = change.afterMs - (changes.at(-1)?.afterMs ?? -Infinity) < LEAST_APART_MS;
     if (soon && Math.abs(sizeOf(change)) < LEAST_APART_MS) return false;
     changes.push(change);
-    while (changes.length > WINDOW_CHANGES && spanOf(changes) > WINDOW_MS) changes.shift();
+    while (changes.length > (spanOf(changes) > WINDOW_MS ? WINDOW_CHANGES : MOST_CHANGES)) {
+      changes.shift();
+    }
 
     const longer = changes.slice(-this.#runLength - 1);
     if (isSettled(longer)) {
@@ -55,7 +60,7 @@ export class MediaEstimator {
       const older = longer.slice(0, longer.length / 2);
       this.#settledStepMs = stepOf(older, leastSquaresRate(older));
     }
-    const fittingRate = sizeOf(change) > 0 ? this.#rateOf(longer) : undefined;
+    const fittingRate = this.#rateOf(longer);
     const run = fittingRate === undefined ? [change] : longer;
     const rate = fittingRate ?? this.line.rate;
     this.#runLength = run.length;
@@ -64,9 +69,9 @@ export class MediaEstimator {
       this.stepMs = Math.min(stepMs, LONGEST_STEP_MS);
     }
 
-    const { highestMs, lowestMs, unreachedMs } = boundsOf(run, rate);
+    const { highestMs, lowestMs } = boundsOf(run, rate);
     const sinceReadMs = (change.afterMs - change.beforeMs) * rate;
-    const mostMs = Math.min(unreachedMs, change.toMs + sinceReadMs, lowestMs + (this.stepMs ?? 0));
+    const mostMs = Math.min(change.toMs + sinceReadMs, lowestMs + (this.stepMs ?? 0));
     this.line = { localMs: change.afterMs, sourceMs: (highestMs + mostMs) / 2, rate };
     return true;
   }
@@ -74,18 +79,17 @@ export class MediaEstimator {
   /** The plainest rate that fits the run, or undefined if its newest change breaks it. */
   #rateOf(run: readonly Change[]): number | undefined {
     const recent = this.#changes.slice(-FEW_CHANGES);
-    const stepMs = this.#settledStepMs ?? Infinity;
+    const stepMs = this.#settledStepMs ?? USUAL_STEP_MS;
     const fitted = leastSquaresRate(run);
     // A step is no larger than a change. Once it is measured, a fine source can be held closer.
-    const measuredMs = isSettled(run) ? 2 * stepMs : Infinity;
+    const measuredMs = isSettled(run) ? 1.5 * stepMs : Infinity;
     const deepestMs = Math.min(sizeAt(recent, 750), measuredMs);
     // A plain rate has to fit nearly as well as the best one, or as the last run did.
     const bestMs = Math.max(depthOf(run, fitted), stepMs);
     const allowedMs = Math.min(deepestMs, bestMs) + JITTER_MS * this.line.rate;
     // Reads that nearly keep time with the steps suggest a rate that is a few percent off.
-    const rates = [1, Math.round(fitted * 4) / 4, Math.round(fitted * 20) / 20, fitted];
-    if (!isSettled(run)) rates.unshift(this.line.rate);
-    return rates.find(
+    const plain = [this.line.rate, Math.round(fitted * 4) / 4, Math.round(fitted * 20) / 20];
+    return [...plain, fitted].find(
       (rate) => rate >= SLOWEST_RATE && rate <= FASTEST_RATE && depthOf(run, rate) <= allowedMs,
     );
   }
@@ -107,7 +111,7 @@ function isSettled(run: readonly Change[]): boolean {
   return run.length > FEW_CHANGES && spanOf(run) > SETTLED_MS;
 }
 
-/** NaN for a single change. */
+/** 1 if all the changes came at one time. */
 function leastSquaresRate(run: readonly Change[]): number {
   const first = run[0] as Change;
   const meanMs = run.reduce((total, { afterMs }) => total + afterMs, 0) / run.length;
@@ -117,7 +121,7 @@ function leastSquaresRate(run: readonly Change[]): number {
     squares += (afterMs - meanMs) ** 2;
     products += (afterMs - meanMs) * (toMs - first.toMs);
   }
-  return products / squares;
+  return squares > 0 ? products / squares : 1;
 }
 
 /** A run's readings, each carried on at one rate to the time of the newest. */
@@ -126,26 +130,20 @@ interface Bounds {
   readonly highestMs: number;
   /** It is at most a step further than this. */
   readonly lowestMs: number;
-  /** It is not yet here, as it had not reached any reading at the read before. */
-  readonly unreachedMs: number;
 }
 
 function boundsOf(run: readonly Change[], rate: number): Bounds {
   const nowMs = (run.at(-1) as Change).afterMs;
   let highestMs = -Infinity;
   let lowestMs = Infinity;
-  let unreachedMs = Infinity;
   for (const change of run) {
-    const sinceBeforeMs = (nowMs - change.beforeMs) * rate;
     const seenMs = change.toMs + (nowMs - change.afterMs) * rate;
+    // The reading before the first change is no part of the run.
+    const staleMs = change === run[0] ? seenMs : change.fromMs + (nowMs - change.beforeMs) * rate;
     highestMs = Math.max(highestMs, seenMs);
-    lowestMs = Math.min(lowestMs, seenMs);
-    // What came before the first change is no part of the run.
-    if (change === run[0]) continue;
-    lowestMs = Math.min(lowestMs, change.fromMs + sinceBeforeMs);
-    unreachedMs = Math.min(unreachedMs, change.toMs + sinceBeforeMs);
+    lowestMs = Math.min(lowestMs, seenMs, staleMs);
   }
-  return { highestMs, lowestMs, unreachedMs };
+  return { highestMs, lowestMs };
 }
 
 /** How far the readings spread around a line of this rate. At the right one, that is a step. */

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
 import { seededRandom } from '../../../bench/follow/networks.ts';
 import { every, GameLoop, ManualClock, MediaClock, ms, seconds } from '../../../src/index.ts';
@@ -139,6 +140,104 @@ describe.each([3, 10, 21.333, 92.88, 250])('with blocks of %d ms', (blockMs) => 
     song.close();
     expect(loop.running).toBe(false);
   });
+});
+
+describe.each([3, 10, 21.333, 25])('with blocks of %d ms it is right again', (blockMs) => {
+  const worstErrorAfter = (spanMs, { frames, snaps }) => {
+    frames(spanMs);
+    const rows = frames(3008);
+    expect(snaps).toEqual([]);
+    return most(rows, 'errorMs');
+  };
+
+  it.each([150, 30, -30, -150])('0.25 s after the latency falls by %d ms', (seekMs) => {
+    const rig = playing(blockMs);
+    rig.frames(4000);
+    rig.set(1, seekMs);
+    expect(worstErrorAfter(240, rig)).toBeLessThan(8);
+  });
+
+  it.each([16, 48, 208, 1008, 10_000])('0.1 s after a pause of %d ms', (pauseMs) => {
+    const rig = playing(blockMs);
+    rig.frames(4000);
+    rig.set(0);
+    rig.frames(pauseMs);
+    rig.set(1);
+    expect(worstErrorAfter(96, rig)).toBeLessThan(Math.max(blockMs / 2, 8));
+  });
+
+  it.each([0.5, 0.9, 1.25, 2, 4])('0.5 s after the rate changes to %d', (rate) => {
+    const rig = playing(blockMs);
+    rig.frames(4000);
+    rig.set(rate);
+    expect(worstErrorAfter(496, rig)).toBeLessThan(8);
+  });
+});
+
+it('catches up no faster than a maxSlew that is given', () => {
+  const { frames, set } = playing(93, { maxSlew: 0.1 });
+  frames(4000);
+  set(1, 150);
+  expect(most(frames(3008), 'pace')).toBeCloseTo(1.1);
+});
+
+it('takes no pause for a step when it is read only twice a second', () => {
+  const { clock, song, set, positionMs } = playing(10);
+  const errorsMs = [1, 1, 1, 0.4, 1, 1, 1, 1, 1, 1].map((rate) => {
+    set(rate);
+    clock.advance(ms(503));
+    return Math.abs(song.now().toMilliseconds() - positionMs());
+  });
+  expect(Math.max(...errorsMs.slice(5))).toBeLessThan(50);
+});
+
+it('goes back only in a snap, whatever it reads', () => {
+  const move = fc.oneof(fc.constant(0), fc.integer({ min: -30, max: 60 }), fc.integer());
+  const wait = fc.constantFrom(0, 0, 0.001, 4, 16, 17, 300, 5000);
+  fc.assert(
+    fc.property(fc.array(fc.tuple(wait, move), { minLength: 20, maxLength: 40 }), (reads) => {
+      const clock = new ManualClock();
+      let readingMs = 0;
+      let shownMs = 0;
+      const onSnap = () => {
+        shownMs = -Infinity;
+      };
+      const song = new MediaClock({ clock, read: () => ms(readingMs), onSnap });
+      song.now();
+      for (const [waitMs, moveMs] of reads) {
+        clock.advance(ms(waitMs));
+        readingMs += moveMs;
+        const nowMs = song.now().toMilliseconds();
+        expect(nowMs).toBeGreaterThanOrEqual(shownMs);
+        shownMs = nowMs;
+      }
+    }),
+    { endOnFailure: true },
+  );
+});
+
+it('sets a wait without reading, and serves it at once if it was not read for long', () => {
+  const { clock, song, read, set } = playing(10);
+  song.now();
+  set(1, 5000);
+  clock.advance(seconds(1));
+  read.mockClear();
+  const callback = vi.fn();
+  song.wakeAt(seconds(4), callback);
+  expect(read).not.toHaveBeenCalled();
+  clock.advance(ms(0));
+  expect(callback).toHaveBeenCalledOnce();
+});
+
+it('polls no faster while every read throws, even for a wait that is due', () => {
+  const { clock, song, read, frames } = playing(10);
+  frames(1008);
+  read.mockClear().mockImplementation(() => {
+    throw new Error('no device');
+  });
+  song.wakeAt(ms(500), () => {});
+  expect(() => clock.advance(ms(170))).toThrow('no device');
+  expect(read.mock.calls.length).toBeLessThan(13);
 });
 
 it('shows the bare reading until the source plays', () => {
