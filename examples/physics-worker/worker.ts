@@ -1,10 +1,6 @@
-import { GameLoop, GameTime, hz, RemoteClock, type Step } from 'tickwright';
+// The physics. It follows the page's clock by pings, and the page's plan of speeds on top of that.
 
-export interface Timeline {
-  readonly origin: bigint;
-  readonly from: bigint;
-  readonly scale: number;
-}
+import { GameLoop, hz, RemoteClock, ScaledClock, type Step } from 'tickwright';
 
 export interface Ball {
   step: number;
@@ -24,17 +20,14 @@ function fixedUpdate({ index, dt }: Step): void {
 }
 
 const page = new RemoteClock({ send: postMessage.bind(self) });
-const loop = new GameLoop({ fixedStep: hz(60), screen: null, fixedUpdate });
 
-self.onmessage = async ({ data }): Promise<void> => {
-  if (page.receive(data) || !('scale' in data)) return;
-  const { origin, from, scale }: Timeline = data;
-  await page.ready;
-  loop.follow = {
-    clock: page,
-    origin: GameTime.fromTicks(origin),
-    from: GameTime.fromTicks(from),
-    scale,
+// The page's first message is its plan.
+self.onmessage = async ({ data: plan }): Promise<void> => {
+  const game = new ScaledClock({ clock: page, plan });
+  self.onmessage = ({ data }): void => {
+    if ('changes' in data) game.plan = data;
+    else page.receive(data);
   };
-  if (!loop.running) loop.start();
+  await page.ready;
+  new GameLoop({ fixedStep: hz(60), follow: { clock: game }, screen: null, fixedUpdate }).start();
 };
