@@ -1,115 +1,92 @@
-// The sliders that spoil the connection, and the readouts and plots that show the effect.
+// The page around the arena: the sliders, the speed buttons, the readouts and the plots.
 
-import { every, hz, ms, type RemoteClock, sleep, type Ticker } from 'tickwright';
-import UPlot from 'uplot';
-import { colour } from './arena.ts';
-import type { Snapshot } from './game.ts';
+import { every, GameTime, hz } from 'tickwright';
+import type { Connection } from './connection.ts';
+import { type Snapshot, STEPS_PER_SECOND } from './game.ts';
+import { createPlot, SAMPLES_PER_SECOND } from './plot.ts';
 
-const SAMPLES_PER_SECOND = 4;
-const PLOTTED_SECONDS = 30;
-const PLOT_HEIGHT = 132;
+/** With more of its inputs late than this, a player feels it. */
+const TROUBLING_LATE_PERCENT = 25;
 
 const element = (id: string): HTMLElement => document.getElementById(id) as HTMLElement;
-const setting = (id: string): number => (element(id) as HTMLInputElement).valueAsNumber;
+const write = (id: string, text: string): void => {
+  // A screen reader announces each write to an <output>.
+  if (element(id).textContent !== text) element(id).textContent = text;
+};
+const show = (id: string, value: number | null, unit: string, digits: number = 0): void =>
+  write(id, `${value?.toFixed(digits)} ${unit}`);
+
+const buttons = document.querySelectorAll('button');
+const plotError = createPlot(element('error-plot'), 'own', (largest) => [
+  -1.2 * largest - 1,
+  1.2 * largest + 1,
+]);
+const plotLate = createPlot(element('late-plot'), 'late', (largest) => [
+  0,
+  Math.min(1.2 * largest + 5, 100),
+]);
 
 for (const slider of document.querySelectorAll('input')) {
-  const show = (): void => element(`${slider.id}-value`).replaceChildren(slider.value);
-  slider.oninput = show;
-  show();
+  slider.oninput = (): void => write(`${slider.id}-value`, slider.value);
+  // After a click, the arrow keys belong to the game again.
+  slider.onclick = (): void => slider.blur();
+  write(`${slider.id}-value`, slider.value);
 }
 
-/** Delays or drops a message as UDP might, so messages also overtake each other. */
-export function throughBadLine(deliver: () => void): void {
-  if (Math.random() * 100 < setting('loss')) return;
-  const delayMs = setting('delay') - setting('jitter') * Math.log(1 - Math.random());
-  void sleep(ms(delayMs), { precision: 'eco' }).then(deliver);
-}
-
-export function showStatus(state: string): void {
-  element('state').textContent = state;
+function showState(state: string, reason: string): void {
   element('state').dataset.state = state;
+  write('state', state);
+  write('reason', reason);
 }
 
-/** Returns the way to add a value. `range` gives the axis for the largest size that is in view. */
-function createPlot(
-  id: string,
-  stroke: string,
-  range: (largest: number) => [number, number],
-): (value: number) => void {
-  const parent = element(id);
-  const times = Array.from(
-    { length: PLOTTED_SECONDS * SAMPLES_PER_SECOND + 1 },
-    (_, index) => index / SAMPLES_PER_SECOND - PLOTTED_SECONDS,
-  );
-  const values: (number | null)[] = times.map(() => null);
-  const axis: UPlot.Axis = {
-    stroke: (): string => colour('quiet'),
-    grid: { stroke: (): string => colour('line'), width: 1 },
-    ticks: { show: false },
-    font: '11px system-ui, sans-serif',
-  };
-  const ago = (_: UPlot, ticks: number[]): string[] =>
-    ticks.map((at) => (at < 0 ? `${at} s` : 'now'));
-  const span = (): [number, number] =>
-    range(Math.max(...values.map((value) => Math.abs(value ?? 0))));
-  const plot = new UPlot(
-    {
-      width: parent.clientWidth,
-      height: PLOT_HEIGHT,
-      legend: { show: false },
-      cursor: { show: false },
-      scales: { x: { time: false }, y: { range: span } },
-      axes: [
-        { ...axis, size: 24, values: ago },
-        { ...axis, size: 38, space: 22 },
-      ],
-      series: [{}, { stroke: (): string => colour(stroke), width: 2, points: { show: false } }],
-    },
-    [times, values],
-    parent,
-  );
-  new ResizeObserver(() =>
-    plot.setSize({ width: parent.clientWidth, height: PLOT_HEIGHT }),
-  ).observe(parent);
-  return (value: number): void => {
-    values.shift();
-    values.push(value);
-    plot.setData([times, values]);
-  };
+export function showOffline(reason: string): void {
+  showState('offline', `Offline: ${reason}. Trying again…`);
+  for (const readout of document.querySelectorAll('dd, h2 b')) readout.textContent = '–';
+  for (const id of ['speed', 'verdict']) write(id, '');
+  plotError(null);
+  plotLate(null);
 }
 
-export function startDashboard(
-  server: RemoteClock,
-  reference: RemoteClock,
-  newest: () => Snapshot | undefined,
-): Ticker {
-  const plotError = createPlot('error-plot', 'own', (largest) => [
-    -1.2 * largest - 1,
-    1.2 * largest + 1,
-  ]);
-  const plotLate = createPlot('late-plot', 'late', (largest) => [
-    0,
-    Math.min(1.2 * largest + 5, 100),
-  ]);
-  const lastSecond: { inputs: number; late: number }[] = [];
-  const percent = (part: number, whole: number): number => (100 * part) / Math.max(whole, 1);
-  const show = (id: string, value: number | null, unit: string, digits: number = 0): void =>
-    element(id).replaceChildren(`${value?.toFixed(digits)} ${unit}`);
-
-  return every(hz(SAMPLES_PER_SECOND), () => {
-    const status = server.status();
-    const errorMs = (status.offsetMs ?? 0) - (reference.status().offsetMs ?? 0);
-    const { inputs, late } = newest() ?? { inputs: 0, late: 0 };
-    lastSecond.push({ inputs, late });
-    const before = lastSecond.length > SAMPLES_PER_SECOND ? lastSecond.shift() : undefined;
-    plotError(errorMs);
-    plotLate(percent(late - (before?.late ?? 0), inputs - (before?.inputs ?? 0)));
-    showStatus(status.state);
-    show('error', errorMs, 'ms', 2);
-    show('late', percent(late, inputs), `% of ${inputs}`, 1);
-    show('rtt', status.rttMs, 'ms');
-    show('lost', 100 * (status.lossShare ?? 0), '%');
-    show('ahead', server.ahead.now().sub(server.now()).toMilliseconds(), 'ms');
-    show('behind', server.now().sub(server.behind.now()).toMilliseconds(), 'ms');
+/** Keeps the page up to date until the connection closes. */
+export function showConnection(connection: Connection): void {
+  for (const button of buttons) {
+    button.onclick = (): void => connection.send({ type: 'speed', scale: Number(button.value) });
+  }
+  const lastSecond: Snapshot[] = [];
+  const ticker = every(hz(SAMPLES_PER_SECOND), () => {
+    const { newest } = connection;
+    if (lastSecond.push(newest) > SAMPLES_PER_SECOND + 1) lastSecond.shift();
+    const { inputs, late } = lastSecond[0] as Snapshot;
+    showLine(connection, (100 * (newest.late - late)) / Math.max(newest.inputs - inputs, 1));
+    showMatch(connection);
   });
+  void connection.closed.then(() => ticker.stop());
+}
+
+function showLine({ server, reference }: Connection, latePercent: number): void {
+  const { state, reason, offsetMs, rttMs, lossShare } = server.status();
+  if (reason !== null) showState(state, `The server is silent: ${reason}.`);
+  else if (latePercent <= TROUBLING_LATE_PERCENT) showState(state, '');
+  else showState('adapting', 'Your inputs arrive late, so the clock is moving further ahead.');
+  const errorMs = (offsetMs ?? 0) - (reference.status().offsetMs ?? 0);
+  plotError(errorMs);
+  plotLate(latePercent);
+  show('error', errorMs, 'ms', 2);
+  show('late', latePercent, '%');
+  show('rtt', rttMs, 'ms');
+  show('lost', 100 * (lossShare ?? 0), '%');
+  show('ahead', server.ahead.now().sub(server.now()).toMilliseconds(), 'ms');
+  show('behind', server.now().sub(server.behind.now()).toMilliseconds(), 'ms');
+}
+
+function showMatch({ server, ahead, verdict }: Connection): void {
+  const { at = '0', scale } = ahead.plan.changes.at(-1) ?? {};
+  const leftSeconds = GameTime.fromJSON(at).sub(server.now()).toSeconds();
+  const coming = scale === ahead.scale ? '' : `, ${scale}× in ${leftSeconds.toFixed(1)} s`;
+  write('speed', `${ahead.scale}× for everyone${coming}`);
+  for (const button of buttons) button.ariaPressed = String(Number(button.value) === scale);
+  if (verdict === undefined) return;
+  const rewoundMs = Math.round((1000 * verdict.rewoundSteps) / STEPS_PER_SECOND);
+  const outcome = verdict.target === null ? 'Missed' : `Hit ${verdict.target}`;
+  write('verdict', `${outcome}, judged ${rewoundMs} ms back`);
 }

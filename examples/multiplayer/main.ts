@@ -1,97 +1,69 @@
 // The client. Its own player is predicted on `ahead`, and the others are interpolated on `behind`.
 
-import { type Frame, GameLoop, GameTime, ms, type Ping, RemoteClock, type Step } from 'tickwright';
-import { drawArena, heldDirection } from './arena.ts';
-import { showStatus, startDashboard, throughBadLine } from './dashboard.ts';
-import {
-  between,
-  move,
-  type Point,
-  type Snapshot,
-  STEP,
-  STEPS_PER_SECOND,
-  type ToClient,
-  type ToServer,
-  type Welcome,
-} from './game.ts';
+import { type Frame, GameLoop, type Step, seconds, sleep } from 'tickwright';
+import { drawArena } from './arena.ts';
+import { Connection } from './connection.ts';
+import { listen } from './controls.ts';
+import { showConnection, showOffline } from './dashboard.ts';
+import { between, move, othersAt, type Point, STEP, STEPS_PER_SECOND, STILL } from './game.ts';
 
-/** `ahead` covers the network alone, and an input can wait a slow frame before it is sent. */
-const FRAME_ALLOWANCE = ms(34);
-/** `behind` does too: one step for the next snapshot to be sent, and one in case it is lost. */
+/** `behind` covers the network alone: one step for the next snapshot, and one in case it is lost. */
 const STEPS_BEHIND = 2;
-const KEPT_SNAPSHOTS = 4 * STEPS_PER_SECOND;
+const RETRY_AFTER = seconds(1);
 
-const socket = new WebSocket(`ws://${location.host}`);
-const sendDirect = (message: ToServer): void => socket.send(JSON.stringify(message));
-const send = (message: ToServer): void => throughBadLine(() => sendDirect(message));
-
-const welcome: Welcome = await new Promise((resolve) => {
-  socket.onmessage = ({ data }): void => resolve(JSON.parse(data));
-  socket.onclose = (): void => showStatus('offline');
-});
-const origin = GameTime.fromJSON(welcome.origin);
-const server = new RemoteClock({ send: (ping: Ping): void => send(ping) });
-/** Only for the plot: it bypasses the sliders, and so stands for the server's true time. */
-const reference = new RemoteClock({ send: sendDirect });
-
-/** Oldest first. */
-const snapshots: Snapshot[] = [];
+let connection: Connection | undefined;
 /** The inputs that no snapshot includes yet, by step. */
 const unconfirmed = new Map<number, Point>();
+let shown = { own: STILL, othersStep: 0 };
 
-function receive(message: ToClient): void {
-  if (server.receive(message) || message.type !== 'snapshot') return;
-  snapshots.push(message);
-  snapshots.sort((a, b) => a.step - b.step).splice(0, snapshots.length - KEPT_SNAPSHOTS);
-  for (const step of unconfirmed.keys()) if (step <= message.step) unconfirmed.delete(step);
-}
-
-socket.onmessage = ({ data }): void => {
-  const message: ToClient = JSON.parse(data);
-  if (!reference.receive(message)) throughBadLine(() => receive(message));
-};
+const loop = new GameLoop({
+  fixedStep: STEP,
+  fixedUpdate,
+  render,
+  onSeek: (): void => unconfirmed.clear(),
+});
+const takeDirection = listen(loop, (at) =>
+  connection?.send({ type: 'shot', step: shown.othersStep, ...at }),
+);
 
 function fixedUpdate({ index: step }: Step): void {
-  const direction = heldDirection();
+  const direction = takeDirection(shown.own);
   unconfirmed.set(step, direction);
-  send({ type: 'input', step, ...direction });
+  connection?.send({ type: 'input', step, ...direction });
 }
 
 /** The newest position from the server, with the inputs since then played on top. */
-function predict(confirmed: Point, alpha: number): Point {
+function predict(confirmed: Point, confirmedStep: number, alpha: number): Point {
   let before = confirmed;
   let after = confirmed;
-  for (const direction of unconfirmed.values()) [before, after] = [after, move(after, direction)];
+  for (const [step, direction] of unconfirmed) {
+    if (step <= confirmedStep) unconfirmed.delete(step);
+    else [before, after] = [after, move(after, direction)];
+  }
   return between(before, after, alpha);
 }
 
-function interpolateOthers(newest: Snapshot): [string, Point][] {
-  const step = server.behind.now().sub(origin).toSeconds() * STEPS_PER_SECOND - STEPS_BEHIND;
-  const after = snapshots.find((snapshot) => snapshot.step >= step) ?? newest;
-  const before = snapshots[snapshots.indexOf(after) - 1] ?? after;
-  const share =
-    before === after ? 1 : Math.min((step - before.step) / (after.step - before.step), 1);
-  return Object.entries(after.players)
-    .filter(([id]) => id !== welcome.id)
-    .map(([id, position]) => [id, between(before.players[id] ?? position, position, share)]);
-}
-
 function render({ alpha }: Frame): void {
-  const newest = snapshots.at(-1);
-  const confirmed = newest?.players[welcome.id];
-  if (newest && confirmed)
-    drawArena(predict(confirmed, alpha), confirmed, interpolateOthers(newest));
+  const { name, newest, snapshots, behind } = connection as Connection;
+  const confirmed = newest.players[name] as Point;
+  shown = {
+    own: predict(confirmed, newest.step, alpha),
+    othersStep: behind.now().toSeconds() * STEPS_PER_SECOND - STEPS_BEHIND,
+  };
+  drawArena(shown.own, confirmed, othersAt(snapshots, shown.othersStep, name));
 }
 
-await Promise.all([server.ready, reference.ready]);
-const follow = { clock: server.ahead, origin: origin.sub(FRAME_ALLOWANCE) };
-new GameLoop({ fixedStep: STEP, follow, fixedUpdate, render }).start();
-const dashboard = startDashboard(server, reference, () => snapshots.at(-1));
-
-socket.onclose = (): void => {
-  // This stops the loop too.
-  server.close();
-  reference.close();
-  dashboard.stop();
-  showStatus('offline');
-};
+while (true) {
+  try {
+    connection = await Connection.open();
+    unconfirmed.clear();
+    loop.follow = { clock: connection.ahead };
+    loop.start();
+    showConnection(connection);
+    await connection.closed;
+    showOffline('the connection has closed');
+  } catch (error) {
+    showOffline((error as Error).message);
+  }
+  await sleep(RETRY_AFTER);
+}

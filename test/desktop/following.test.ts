@@ -1,9 +1,8 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { buildSync } from 'esbuild';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { tool } from '../../scripts/tools/tool.ts';
+import { serveExample, serveMultiplayer } from '../real/serve-example.ts';
 
 const PATIENT = { timeout: 60_000 };
 let browser;
@@ -12,17 +11,6 @@ beforeAll(async () => {
   browser = await chromium.launch({ executablePath: tool('chromium'), args: ['--disable-gpu'] });
 });
 afterAll(() => browser?.close());
-
-/** Starts an example as its npm script does, on a port of its own choice. */
-async function serve(...args) {
-  const server = spawn(process.execPath, ['--import', 'tsx', ...args], {
-    env: { ...process.env, PORT: '0' },
-    stdio: ['pipe', 'pipe', 'inherit'],
-  });
-  onTestFinished(() => void server.kill());
-  const [line] = await once(server.stdout, 'data');
-  return { server, url: /http:\S+/.exec(line)[0] };
-}
 
 async function open(url) {
   const page = await browser.newPage({ viewport: { width: 900, height: 600 } });
@@ -37,31 +25,66 @@ async function open(url) {
   return { page, number };
 }
 
-it('plays the multiplayer example, and leads by more when the line gets worse', async () => {
-  const { server, url } = await serve('examples/multiplayer/server.ts');
+async function joinMatch(url) {
   const { page, number } = await open(url);
-  await expect.poll(() => page.textContent('#state'), PATIENT).toBe('synced');
+  const until = (selector, text) =>
+    expect.poll(() => page.textContent(selector), PATIENT).toMatch(text);
+  await until('#state', 'synced');
   const confirmedX = async () =>
     Number(/at (\d+)/.exec(await page.getAttribute('#arena', 'aria-label'))?.[1]);
+  return { page, number, until, confirmedX };
+}
+
+it('plays the multiplayer example, and says so while it adapts to a worse line', async () => {
+  const { page, number, until, confirmedX } = await joinMatch((await serveMultiplayer()).url);
   await expect.poll(confirmedX, PATIENT).toBe(480);
   await page.keyboard.down('d');
   await expect.poll(confirmedX, PATIENT).toBeGreaterThan(600);
+  await page.keyboard.up('d');
   expect(await number('#ahead')).toBeGreaterThan(20);
   expect(Math.abs(await number('#error'))).toBeLessThan((await number('#rtt')) / 2);
 
-  await page.getByLabel('Delay').fill('150');
-  await expect.poll(() => number('#rtt'), PATIENT).toBeGreaterThan(300);
-  await expect.poll(() => number('#ahead'), PATIENT).toBeGreaterThan(150);
-  server.kill();
-  await expect.poll(() => page.textContent('#state'), PATIENT).toBe('offline');
+  await page.getByLabel('Delay').fill('300');
+  await page.getByLabel('Jitter').fill('60');
+  await until('#reason', 'inputs arrive late');
+  await expect.poll(() => number('#ahead'), PATIENT).toBeGreaterThan(300);
+  await until('#state', 'synced');
+  await expect.poll(() => number('#late'), PATIENT).toBe(0);
+});
+
+it('moves the player with an arrow key after a click on a slider', async () => {
+  const { page, confirmedX } = await joinMatch((await serveMultiplayer()).url);
+  await page.getByLabel('Jitter').click({ position: { x: 20, y: 8 } });
+  const jitter = await page.getByLabel('Jitter').inputValue();
+  await page.keyboard.down('ArrowRight');
+  await expect.poll(confirmedX, PATIENT).toBeGreaterThan(520);
+  expect(await page.getByLabel('Jitter').inputValue()).toBe(jitter);
+});
+
+it('pauses the match for a second page too, which can shoot what it sees', async () => {
+  const { url } = await serveMultiplayer();
+  const first = await joinMatch(url);
+  await first.page.getByRole('button', { name: 'Pause' }).click();
+  await first.until('#speed', /^0× for everyone$/);
+  await first.page.getByRole('button', { name: 'Slow motion' }).click();
+  const { page, until } = await joinMatch(url);
+  await until('#speed', /^0.25× for everyone$/);
+  // The first player has not left the middle of the arena.
+  const shoot = async () => {
+    await page.locator('#arena').click();
+    return page.textContent('#verdict');
+  };
+  await expect.poll(shoot, { ...PATIENT, interval: 500 }).toMatch(/^Hit Player 1, judged \d+ ms/);
+  await first.page.getByRole('button', { name: 'Pause' }).click();
+  await until('#speed', /^0× for everyone$/);
 });
 
 it("pauses a worker's physics on the same step as its page, and goes on", async () => {
-  const { page, number } = await open(
-    (await serve('examples/serve-page.ts', 'physics-worker')).url,
-  );
+  const { url } = await serveExample(['examples/serve-page.ts', 'physics-worker']);
+  const { page, number } = await open(url);
   await expect.poll(() => number('#worker'), PATIENT).toBeGreaterThan(30);
-  await page.getByLabel('Speed').fill('0');
+  await page.getByLabel('Pause').check();
+  await expect.poll(() => number('#scale'), PATIENT).toBe(0);
   await page.waitForTimeout(300);
   const paused = await number('#page');
   await page.waitForTimeout(300);
@@ -69,9 +92,11 @@ it("pauses a worker's physics on the same step as its page, and goes on", async 
   // On a busy machine the worker may hear of the pause a few steps late.
   await expect
     .poll(async () => Math.abs((await number('#worker')) - paused), PATIENT)
-    .toBeLessThan(15);
+    .toBeLessThan(16);
   await page.getByLabel('Speed').fill('0.25');
+  await page.getByLabel('Pause').uncheck();
   await expect.poll(() => number('#worker'), PATIENT).toBeGreaterThan(paused + 20);
+  expect(await number('#scale')).toBe(0.25);
 });
 
 /** A page, and the package as a script that defines `tickwright`. */

@@ -4,9 +4,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { vi } from 'vitest';
-import { WebSocket } from 'ws';
 import { tool } from '../../scripts/tools/tool.ts';
 import { emptyFolder } from './consumer.ts';
+import { connectDevTools } from './devtools.ts';
 
 const PATIENT = { timeout: 60_000 };
 
@@ -18,27 +18,7 @@ export async function openBarePage() {
     ...['--remote-debugging-port=0', `--user-data-dir=${emptyFolder()}`],
   ]);
   process.once('exit', () => chromium.kill());
-  chromium.stdout.resume();
-  let logged = '';
-  chromium.stderr.on('data', (chunk) => {
-    logged += chunk;
-  });
-  const [, address] = await vi.waitUntil(() => logged.match(/(ws:\S+)\s/), PATIENT);
-  const socket = new WebSocket(address);
-  await once(socket, 'open');
-  socket.on('message', (text) => {
-    const reply = JSON.parse(text);
-    socket.emit(`reply ${reply.id}`, reply);
-  });
-  let requests = 0;
-
-  async function send(method, params, sessionId = undefined) {
-    socket.send(JSON.stringify({ id: ++requests, method, params, sessionId }));
-    const [{ result, error }] = await once(socket, `reply ${requests}`);
-    if (error ?? result.exceptionDetails) throw new Error(JSON.stringify(error ?? result));
-    return result;
-  }
-
+  const { socket, send } = await connectDevTools(chromium);
   const { targetId } = await send('Target.createTarget', { url: 'about:blank' });
   const { sessionId } = await send('Target.attachToTarget', { targetId, flatten: true });
   const { windowId } = await send('Browser.getWindowForTarget', { targetId });

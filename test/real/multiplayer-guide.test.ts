@@ -1,0 +1,47 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { expect, it, onTestFinished } from 'vitest';
+
+const PATIENT = { timeout: 50_000 };
+// Inside the package, so that 'tickwright' is the built one.
+const FOLDER = '.cache/multiplayer-guide';
+
+async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
+}
+
+it("runs the guide's server and client, through slow motion and a restart", async () => {
+  const guide = readFileSync('docs/guides/multiplayer.md', 'utf8');
+  const programs = [...guide.matchAll(/^```ts\r?\n(.*?)^```/gms)].map(([, code]) => code);
+  const env = { ...process.env, PORT: String(await freePort()) };
+  mkdirSync(FOLDER, { recursive: true });
+  const start = (index) => {
+    const file = `${FOLDER}/${index}.mts`;
+    writeFileSync(file, programs[index]);
+    const stdio = ['ignore', 'pipe', 'inherit'];
+    const child = spawn(process.execPath, ['--import', 'tsx', file], { env, stdio });
+    onTestFinished(() => void child.kill());
+    return child;
+  };
+  let printed = '';
+  start(1).stdout.on('data', (chunk) => {
+    printed += chunk;
+  });
+  await expect.poll(() => printed, PATIENT).toMatch(/^not connected/);
+
+  for (const _run of [1, 2]) {
+    printed = '';
+    const server = start(0);
+    await expect
+      .poll(() => printed, PATIENT)
+      .toMatch(/in the match.*speed 0.25, rope \d\d.*speed 1,/s);
+    server.kill();
+    await expect.poll(() => printed, PATIENT).toMatch(/rope \d+\s+not connected/);
+  }
+});
