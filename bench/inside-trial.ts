@@ -1,7 +1,30 @@
 import { setTimeout } from 'node:timers/promises';
+import { GCProfiler, getHeapStatistics } from 'node:v8';
 
 export function trialTask<Task>(): Task {
   return JSON.parse(process.argv[2] ?? '{}');
+}
+
+/** The package as it is built now, or a release's folder. */
+export function libraryOf(release: string | undefined): typeof import('tickwright') {
+  return release === undefined ? require('tickwright') : require(release);
+}
+
+/** Returns a function that gives the bytes allocated since this call, also those collected since. */
+export function countAllocations(): () => number {
+  const profiler = new GCProfiler();
+  profiler.start();
+  const before = getHeapStatistics().used_heap_size;
+  return (): number => {
+    const grown = getHeapStatistics().used_heap_size - before;
+    return profiler
+      .stop()
+      .statistics.reduce(
+        (bytes, { beforeGC, afterGC }) =>
+          bytes + beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize,
+        grown,
+      );
+  };
 }
 
 /** Sends the result, and exits whatever is still ticking. */

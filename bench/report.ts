@@ -20,6 +20,18 @@ export function printTable<Result>(
   );
 }
 
+/** A row for each contender, with the median of each figure over its rounds. */
+export function printMedians(results: Record<string, Record<string, number>[]>): void {
+  printTable(results, (rounds) =>
+    Object.fromEntries(
+      Object.keys(rounds[0] ?? {}).map((column) => [
+        column,
+        median(rounds.map((round) => round[column] as number)),
+      ]),
+    ),
+  );
+}
+
 export function printCosts(costsNs: Record<string, number[]>): void {
   printTable(costsNs, (rounds) => ({
     'best ns': Math.min(...rounds),

@@ -1,14 +1,13 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
-import { every, hz, ms, now, type Ticker } from 'tickwright';
-import { finishTrial, trialTask, type Usage, usageOver } from '../inside-trial.ts';
+import type { Ticker } from 'tickwright';
+import { finishTrial, libraryOf, trialTask, type Usage, usageOver } from '../inside-trial.ts';
 
 export interface CrowdTask {
   readonly method: 'every' | 'setInterval';
   readonly count: number;
-  /** Whether they are made in another order than they run in, and so lie scattered in memory. */
-  readonly scattered: boolean;
+  readonly release?: string;
 }
 
 export interface Crowd extends Usage {
@@ -18,7 +17,8 @@ export interface Crowd extends Usage {
 
 const RATE = 60;
 const PERIOD_MS = 1000 / RATE;
-const { method, count, scattered } = trialTask<CrowdTask>();
+const { method, count, release } = trialTask<CrowdTask>();
+const { every, hz, ms, now } = libraryOf(release);
 const tickers: Pick<Ticker, 'stop'>[] = [];
 let ticks = 0;
 
@@ -28,7 +28,7 @@ function onTick(): void {
 
 function phaseMsOf(member: number): number {
   // The golden ratio spreads the phases evenly, and in no order.
-  return (scattered ? (member * 0.618_033_988_75) % 1 : member / count) * PERIOD_MS;
+  return ((member * 0.618_033_988_75) % 1) * PERIOD_MS;
 }
 
 function startCrowd(): void {

@@ -1,14 +1,22 @@
 import { setTimeout } from 'node:timers/promises';
 import NanoTimer from 'nanotimer';
 import { setGameLoop } from 'node-gameloop';
-import { every, hz, requestPriority } from 'tickwright';
-import { finishTrial, trialTask, type Usage, usageOver } from '../inside-trial.ts';
+import type { PriorityLevel } from 'tickwright';
+import {
+  countAllocations,
+  finishTrial,
+  libraryOf,
+  trialTask,
+  type Usage,
+  usageOver,
+} from '../inside-trial.ts';
 
 export type Method = keyof typeof METHODS;
 
 export interface Pacing extends Usage {
   /** How far each interval was from the period. */
   readonly errorsUs: number[];
+  readonly allocatedBytes: number;
 }
 
 export interface PacingTask {
@@ -17,12 +25,15 @@ export interface PacingTask {
   readonly seconds: number;
   /** What each tick spends computing. */
   readonly workMs: number;
+  /** Code that runs once a beat takes a second or two to be compiled. */
+  readonly warmUpSeconds: number;
+  readonly release: string | undefined;
 }
 
-const { method, rate, seconds, workMs } = trialTask<PacingTask>();
-const WARM_UP_SECONDS = 1.5;
+const { method, rate, seconds, workMs, warmUpSeconds, release } = trialTask<PacingTask>();
+const { every, GameLoop, hz, requestPriority } = libraryOf(release);
 const periodMs = 1000 / rate;
-const timesMs = new Float64Array(Math.ceil(rate * (seconds + WARM_UP_SECONDS) * 2));
+const timesMs = new Float64Array(Math.ceil(rate * (seconds + warmUpSeconds) * 2));
 const clock = performance;
 let count = 0;
 
@@ -48,11 +59,18 @@ function reaimTimeout(): void {
   aim();
 }
 
-function everyInRealTime(): void {
-  const { granted, reason } = requestPriority('realtime');
-  if (!granted) throw new Error(`the benchmark needs real-time priority: ${reason}`);
+function everyAt(level: PriorityLevel): void {
+  const { granted, reason } = requestPriority(level);
+  if (!granted) throw new Error(`the benchmark needs the priority '${level}': ${reason}`);
   every(hz(rate), onTick);
 }
+
+function nothing(): void {}
+
+const eco = (): unknown => every(hz(rate), onTick, { precision: 'eco' });
+const balanced = (): unknown => every(hz(rate), onTick);
+const loop = (): void =>
+  new GameLoop({ fixedStep: hz(rate), fixedUpdate: onTick, render: nothing }).start();
 
 const METHODS = {
   setInterval: (): unknown => setInterval(onTick, periodMs),
@@ -60,24 +78,30 @@ const METHODS = {
   nanotimer: (): unknown =>
     new NanoTimer().setInterval(onTick, '', `${Math.round(periodMs * 1e6)}n`),
   'node-gameloop': (): unknown => setGameLoop(onTick, periodMs),
-  eco: (): unknown => every(hz(rate), onTick, { precision: 'eco' }),
-  balanced: (): unknown => every(hz(rate), onTick),
+  eco,
+  balanced,
   exact: (): unknown => every(hz(rate), onTick, { precision: 'exact' }),
-  realtime: everyInRealTime,
-  'no addon': (): unknown => every(hz(rate), onTick),
+  loop,
+  responsive: (): void => everyAt('responsive'),
+  realtime: (): void => everyAt('realtime'),
+  'no addon': balanced,
+  'released eco': eco,
+  'released balanced': balanced,
+  'released loop': loop,
 };
 
 async function measure(): Promise<Pacing> {
   METHODS[method]();
-  // Code that runs once a beat takes this long to be compiled.
-  await setTimeout(WARM_UP_SECONDS * 1000);
+  await setTimeout(warmUpSeconds * 1000);
   count = 0;
+  const allocated = countAllocations();
   const usage = await usageOver(seconds);
+  const allocatedBytes = allocated();
   const errorsUs = Array.from(
     timesMs.subarray(1, count),
     (timeMs, previous) => Math.abs(timeMs - (timesMs[previous] as number) - periodMs) * 1000,
   );
-  return { ...usage, errorsUs };
+  return { ...usage, errorsUs, allocatedBytes };
 }
 
 void measure().then(finishTrial);
