@@ -118,3 +118,16 @@ describe.each(BACK_ENDS)('on the %s back end', (_, env) => {
     expect(await runScript(source, env)).toEqual(printed('1'));
   });
 });
+
+it('lets go of rooms whose signal was never aborted', async () => {
+  const source = `
+    const { every, GameLoop, hz, ManualClock } = require('tickwright');
+    const rooms = Array.from({ length: 200 }, () => {
+      const loop = new GameLoop({ clock: new ManualClock() });
+      const room = { loop, controller: new AbortController() };
+      every(hz(60), () => room, { clock: loop.gameClock, signal: room.controller.signal });
+      return new WeakRef(room);
+    });
+    setTimeout(() => (gc(), console.log(rooms.filter((room) => room.deref()).length < 3)), 10);`;
+  expect(await runNode(['--expose-gc', '-e', source])).toEqual(printed('true'));
+});

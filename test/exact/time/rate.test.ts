@@ -1,6 +1,7 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { GameTime, hz, ms, Rate, seconds } from '../../../src/index.ts';
+import { GameLoop, GameTime, hz, ms, Rate, seconds } from '../../../src/index.ts';
 import { cadenceOf, rateOf } from '../../../src/time/rate.ts';
 
 it('puts each beat on the first tick at or after it', () => {
@@ -29,6 +30,37 @@ it('reads well in logs', () => {
   expect(`${hz(60000, 1001)}`).toBe('59.94006 Hz');
   expect(JSON.stringify({ rate: hz(60) })).toBe('{"rate":"60 Hz"}');
   expect(hz(1, 4).toHertz()).toBe(0.25);
+});
+
+it('reads back exactly what it wrote as JSON', () => {
+  const stored = JSON.parse(readFileSync('test/fixtures/rate-v1.json', 'utf8'));
+  const rates = [hz(60), hz(59.94), hz(60000, 1001), hz(1e9), hz(1, 1e9), hz(1, 3)];
+  expect(stored.map(Rate.fromJSON)).toEqual(rates);
+  expect(JSON.parse(JSON.stringify(rates))).toEqual(stored);
+  const part = fc.double({ min: 1e-4, max: 1e4, noNaN: true });
+  const property = fc.property(part, part, (beats, perSeconds) => {
+    const rate = hz(beats, perSeconds);
+    expect(Rate.fromJSON(JSON.parse(JSON.stringify(rate)))).toEqual(rate);
+  });
+  fc.assert(property);
+});
+
+it.each([60, '60', '0 Hz', '1.2.3 Hz', '1/0 Hz', '2000000000 Hz'])(
+  'refuses the JSON %j',
+  (json) => {
+    expect(() => Rate.fromJSON(json)).toThrow(/^json must be/);
+  },
+);
+
+it.each([
+  [{ fixedStep: 1 / 60 }, 'or hz(60)'],
+  [{ fixedStep: 1 / 30 }, 'use seconds(0.03333333333333333) or ms(0.03333333333333333), or hz(30)'],
+  [{ fixedStep: 1000 / 120 }, 'or hz(120)'],
+  [{ fixedStep: 59.94 }, 'or hz(59.94)'],
+  [{ fixedStep: 128 }, 'or hz(128)'],
+  [{ maxDelta: 0.016 }, 'use seconds(0.016)'],
+])('answers the plain number in %j with a hint that fits it', (options, hint) => {
+  expect(() => new GameLoop(options)).toThrow(hint);
 });
 
 it('has timeOf and countAt agree with bigint arithmetic and each other', () => {

@@ -241,3 +241,12 @@ it('refuses a damaged snapshot by the name of the field, and stays as it was', (
   refuses({ version: 1, events: [stored.events[0], stored.events[0]] }, 'snapshot.events[1].key');
   expect(schedule.snapshot()).toEqual(before);
 });
+
+it('refuses a key of over 16,000 characters, and still restores one that was stored', () => {
+  const schedule = new Schedule({ clock: new ManualClock() });
+  const key = 'k'.repeat(16_001);
+  expect(() => schedule.after(key, ms(1))).toThrow('key must be at most 16000 characters');
+  schedule.after(key.slice(1), ms(1));
+  schedule.restore({ version: 1, events: [{ key, left: '5', span: '5' }] });
+  expect(schedule.keys()).toEqual([key]);
+});

@@ -169,3 +169,17 @@ it.each([
   expect(call).toThrow(type);
   expect(call).toThrow(message);
 });
+
+it.each([
+  ['skip', [2, 1, 0]],
+  ['delay', [1, 0, 10]],
+])('takes a tick that is exactly one period late as missing a beat, with %s', (missed, first) => {
+  const clock = new ManualClock();
+  const seen = [];
+  const onTick = ({ index, skipped, late }) => seen.push([index, skipped, late.toMilliseconds()]);
+  every(ms(10), onTick, { clock, missed });
+  clock.jump(ms(20));
+  expect(seen).toEqual([first]);
+  clock.advance(ms(10));
+  expect(seen).toHaveLength(2);
+});
