@@ -36,8 +36,6 @@ class Game {
   constructor(clock: Clock) {
     this.loop = new GameLoop({
       clock,
-      // A restore takes game time back too. A loop that follows a clock loses no time by that.
-      follow: { clock },
       fixedStep: RATE,
       fixedUpdate: (step: Step): void => this.#simulate(step),
     });
@@ -60,12 +58,11 @@ class Game {
     if (stepIndex > present) return 0;
     const saved = this.#history.get(stepIndex - 1);
     if (saved === undefined) throw new Error(`the input for step ${stepIndex} is too late`);
-    this.#player = { ...saved.player };
-    this.loop.restore(saved.loop);
-    this.#schedule.restore(saved.schedule);
-    const count = present - this.loop.stepIndex;
-    this.loop.step(count);
-    return count;
+    this.loop.rollBack(saved.loop, () => {
+      this.#player = { ...saved.player };
+      this.#schedule.restore(saved.schedule);
+    });
+    return present - saved.loop.stepIndex;
   }
 
   #simulate({ index, dt }: Step): void {
@@ -85,7 +82,6 @@ class Game {
 
 /** The dash arrives after step `arrival`, or never. */
 function play(name: string, arrival?: number): void {
-  // In a real game, this is a RemoteClock that follows the server.
   const clock = new ManualClock();
   const game = new Game(clock);
   const playTo = (step: number): void => clock.advance(RATE.timeOf(step).sub(clock.now()));

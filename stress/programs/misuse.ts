@@ -18,9 +18,8 @@ const SETTINGS =
   `clock signal precision ref missed start scale maxDelta min max longStep period window
   history at delta fixedStep timeScale maxSteps targetFps vsyncCount captureStep smoothing screen
   update fixedUpdate average duration sources onProgress version follow origin from onSeek onError
-  onFrameEnd onEvent maxSlew snapAbove onSnap interval send read receivedAt loop profiler`.split(
-    /\s+/,
-  );
+  onFrameEnd onEvent maxSlew snapAbove onSnap interval send read receivedAt loop profiler
+  timeout time offset plan`.split(/\s+/);
 
 const circular: unknown[] = [];
 circular.push(circular);
@@ -87,6 +86,16 @@ const send = (message: unknown): void => {
 /** Right arguments for the calls that random ones would never get far into. */
 const RIGHT_ARGUMENTS: Record<string, (subject: object) => unknown[]> = {
   restore: (subject): unknown[] => [throughJson((subject as tickwright.Timer).snapshot())],
+  rollBack: (subject): unknown[] => [
+    throughJson((subject as tickwright.GameLoop).snapshot()),
+    (): void => {},
+  ],
+  scaleTime: (): unknown[] => [pick([0, 0.25, 3]), ms(20)],
+  push: (): unknown[] => ['jump', ms(30)],
+  plan: (subject): unknown[] => [throughJson((subject as tickwright.ScaledClock).plan)],
+  fromJSON: (): unknown[] => [pick(['1500', '59.94 Hz', '60000/1001 Hz', '1e-99 Hz', '1.2.3 Hz'])],
+  InputQueue: (): unknown[] => [{ loop: new tickwright.GameLoop() }],
+  ScaledClock: (): unknown[] => [{ clock: new ManualClock(), scale: 2, offset: ms(5) }],
   receive: (): unknown[] => [tickwright.answerPing(ping)],
   answerPing: (): unknown[] => [ping, { receivedAt: ms(1) }],
   after: (): unknown[] => ['once', ms(5), { targets: [1, 2] }],
@@ -162,7 +171,8 @@ function subjects(clock: tickwright.ManualClock): object[] {
   schedule.after('exact', ms(20));
   return [
     ...[follower, schedule, new tickwright.Recorder({ loop, profiler, history: 4 }), priority],
-    ...[synced, synced.behind, remoteClock(clock, 0)],
+    ...[new tickwright.InputQueue({ loop }), loop.scaleTime(0.5), tickwright.Rate],
+    ...[new tickwright.ScaledClock({ clock }), synced, synced.behind, remoteClock(clock, 0)],
     new tickwright.MediaClock({ clock, read: (): tickwright.GameTime => ms(5) }),
     ...[{ ...tickwright }, GameTime, ms(5), GameTime.MAX_VALUE, hz(60), new ManualClock(), closed],
     ...[
@@ -197,7 +207,8 @@ function misuse(subject: object): void {
       ? Reflect.construct(value, values)
       : Reflect.apply(set ?? value, subject, values);
     if (result instanceof Promise) result.catch(() => {});
-    (result as Partial<Disposable> | undefined)?.[Symbol.dispose]?.();
+    // An effect is left to act on the frames that follow.
+    if (name !== 'scaleTime') (result as Partial<Disposable> | undefined)?.[Symbol.dispose]?.();
   } catch (error) {
     refusals++;
     assert(error instanceof Error, call);
@@ -213,7 +224,7 @@ function misuseFromCallbacks(): void {
   const inside = (): void => {
     try {
       // Not the clock: moved by centuries, it rightly runs centuries of frames.
-      misuse(pick([loop, loop.gameClock, timer, ticker, schedule, recorder]));
+      misuse(pick([loop, loop.gameClock, timer, ticker, schedule, recorder, inputs, effect]));
     } catch (error) {
       problems.push(error);
     }
@@ -230,6 +241,8 @@ function misuseFromCallbacks(): void {
   const schedule = new tickwright.Schedule({ clock: loop.gameClock, onEvent: inside });
   schedule.every('wrap', ms(30));
   const recorder = new tickwright.Recorder({ loop, history: 4 });
+  const inputs = new tickwright.InputQueue({ loop });
+  const effect = loop.scaleTime(0.7, ms(60));
   const timer = new tickwright.Timer({ clock });
   const ticker = declaredPartOf(tickwright.every(ms(10), inside, { clock }));
   for (const host of [timer, loop.gameClock, loop.unscaledClock])
