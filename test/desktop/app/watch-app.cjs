@@ -1,4 +1,4 @@
-// Runs another app's main script, and reads its page once READY matches there.
+// Runs another app's main script, and reads its page once READY matches there. HIDE hides its window.
 const { once } = require('node:events');
 const { setTimeout } = require('node:timers/promises');
 const { app } = require('electron');
@@ -11,6 +11,7 @@ runScenarios({
   async text() {
     const [, window] = await opened;
     await once(window.webContents, 'did-finish-load');
+    if (process.env.HIDE) window.hide();
     while (!(await inPage(window, `${process.env.READY}.test(document.body.innerText)`)))
       await setTimeout(100);
     return inPage(window, 'document.body.innerText');
