@@ -1,7 +1,17 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { execSync } from 'node:child_process';
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join, posix } from 'node:path';
 import ts from 'typescript';
-import { expect, it } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
 
 const PAGES = [
   'README.md',
@@ -9,10 +19,11 @@ const PAGES = [
   'examples/electron/README.md',
   ...readdirSync('docs', { recursive: true })
     .filter((name) => name.endsWith('.md'))
-    .map((name) => `docs/${name}`),
+    .map((name) => `docs/${name.replaceAll('\\', '/')}`),
 ];
 // Inside the package, so that 'tickwright' is the built one.
 const SAMPLES = '.cache/samples';
+const LONGEST_CELL = 160;
 
 const read = (path) => readFileSync(path, 'utf8');
 
@@ -39,19 +50,60 @@ it('has code samples that type-check against the built package', () => {
   expect(ts.formatDiagnostics(problems, ts.createCompilerHost(options))).toBe('');
 });
 
-it.each(PAGES)('%s links only to files and headings that exist', (page) => {
-  const anchorsOf = (path) =>
-    [...read(path).matchAll(/^#+ (.*)$/gm)].map(([, title]) =>
-      title
-        .toLowerCase()
-        .replace(/[^\w -]/g, '')
-        .replaceAll(' ', '-'),
-    );
-  const broken = [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].filter(
-    ([, file, anchor]) => {
-      const target = file ? join(dirname(page), file) : page;
-      return !existsSync(target) || (anchor && !anchorsOf(target).includes(anchor));
-    },
+/** What `npm pack` ships. It packs a copy with no scripts: npm 10 would build, under the other tests. */
+function packedFiles() {
+  const cwd = mkdtempSync(join(tmpdir(), 'tickwright-'));
+  try {
+    const manifest = { ...JSON.parse(read('package.json')), scripts: {} };
+    writeFileSync(join(cwd, 'package.json'), JSON.stringify(manifest));
+    const roots = ['README.md', ...manifest.files.filter((path) => !path.startsWith('!'))];
+    const filter = (path) => basename(path) !== 'node_modules';
+    for (const root of roots) cpSync(root, join(cwd, root), { recursive: true, filter });
+    const [{ files }] = JSON.parse(String(execSync('npm pack --dry-run --json', { cwd })));
+    return files.map(({ path }) => path);
+  } finally {
+    rmSync(cwd, { recursive: true, force: true });
+  }
+}
+
+const proseOf = (page) => read(page).replace(/^```.*?^```/gms, '');
+
+const linksOf = (page) =>
+  Array.from(proseOf(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g), ([, file, anchor]) => ({
+    target: file ? posix.join(posix.dirname(page), file) : page,
+    anchor,
+  }));
+
+const anchorsOf = (page) =>
+  Array.from(proseOf(page).matchAll(/^#+ (.*)$/gm), ([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
   );
-  expect(broken.map(([link]) => link)).toEqual([]);
+
+let packed;
+beforeAll(() => {
+  packed = packedFiles();
+});
+
+describe.each(PAGES)('%s', (page) => {
+  it('links only to files and headings that the package ships', () => {
+    const ships = (target) => packed.some((path) => `${path}/`.startsWith(posix.join(target, '/')));
+    const broken = linksOf(page).filter(
+      ({ target, anchor }) => !ships(target) || (anchor && !anchorsOf(target).includes(anchor)),
+    );
+    expect(broken).toEqual([]);
+  });
+
+  it(`has no table cell over ${LONGEST_CELL} characters`, () => {
+    const rows = proseOf(page).match(/^\|.*/gm) ?? [];
+    const cells = rows.flatMap((row) => row.split(/(?<!\\)\|/)).map((cell) => cell.trim());
+    expect(cells.filter((cell) => cell.length > LONGEST_CELL)).toEqual([]);
+  });
+});
+
+it('links to every page of docs/ from the README', () => {
+  const linked = linksOf('README.md').map(({ target }) => target);
+  expect(PAGES.filter((page) => page.startsWith('docs/') && !linked.includes(page))).toEqual([]);
 });
