@@ -125,5 +125,5 @@ export function recovery(
 }
 
 function lastFarMs({ frames }: Playback, { closeMs }: Devices): number {
-  return frames.findLast(({ errorMs }) => Math.abs(errorMs) > closeMs)?.timeMs ?? -Infinity;
+  return frames.filter(({ errorMs }) => Math.abs(errorMs) > closeMs).at(-1)?.timeMs ?? -Infinity;
 }
