@@ -20,6 +20,9 @@ const STALL_FACTOR = 4;
 /** What is left of a slow spell is slewed away up to this size, which takes five seconds. */
 const LARGEST_SLEW_BACK_MS = 250;
 
+/** Some of the delays. Copying them would double the cost of a lead. */
+type Range = [start: number, end: number];
+
 export class Lead {
   leadMs: number = 0;
   /** A clock that leads by this much more should snap back. Finite only just after a slow spell. */
@@ -41,32 +44,34 @@ export class Lead {
     if (delays.length === 0) return;
     const newest = delays.slice(-NEWEST_DELAYS);
     const floorMs = least(newest);
-    const usualMs = highestOf(newest)[1] ?? floorMs;
+    const usualMs = highestOf(newest, [[0, newest.length]])[1] ?? floorMs;
     const [start, end] = worstSpell(delays, usualMs + SLOW_BY_MS);
     const spell = delays.slice(start, end);
-    const after = delays.slice(Math.max(end, delays.length - JUDGED_DELAYS));
-    const before = delays.slice(Math.max(start - JUDGED_DELAYS + after.length, 0), start);
+    const { length } = delays;
+    const judgedFrom = Math.max(length - JUDGED_DELAYS, 0);
+    const before: Range = [Math.max(judgedFrom - spell.length, 0), start];
 
-    const withMs = highDelayMs(delays.slice(-JUDGED_DELAYS), floorMs);
-    const withoutMs = highDelayMs(before.concat(after), floorMs);
+    const withMs = highDelayMs(delays, [[judgedFrom, length]], floorMs);
+    const withoutMs =
+      spell.length === 0 ? withMs : highDelayMs(delays, [before, [end, length]], floorMs);
     const uncovered = spell.filter((delay) => delay > withoutMs).length;
     const stalled = spell.some((delay) => delay - floorMs > STALL_FACTOR * (withMs - floorMs));
     // A single high delay is most often the line's own tail, which the lead has to allow for.
     const highMs = uncovered > 1 || stalled ? withoutMs : withMs;
-    // The newest may be the start of a spell, so the clock sets out before the next pong says.
-    this.leadMs = Math.max(highMs, newest.at(-1) as number, 0) + marginMs;
-    const asBefore =
-      before.length < DELAYS_TO_KNOW_A_LINE
-        ? delays.length === KEPT_DELAYS
-        : usualMs <= highDelayMs(before, -Infinity);
-    const justEnded = asBefore && uncovered > spell.length / 2 && after.length <= 2 * NEWEST_DELAYS;
+    this.leadMs = Math.max(highMs, 0) + marginMs;
+    const justEnded =
+      uncovered > spell.length / 2 &&
+      length - end <= 2 * NEWEST_DELAYS &&
+      (start < DELAYS_TO_KNOW_A_LINE
+        ? length === KEPT_DELAYS
+        : usualMs <= highDelayMs(delays, [before], -Infinity));
     // On a line that is always bad the lead wanders, but by less than the jitter.
     this.snapAboveMs = justEnded ? Math.max(LARGEST_SLEW_BACK_MS, highMs - floorMs) : Infinity;
   }
 }
 
 /** The range of slow delays around the highest. It may be empty, and never has the newest few. */
-function worstSpell(delays: readonly number[], slowMs: number): [start: number, end: number] {
+function worstSpell(delays: readonly number[], slowMs: number): Range {
   const last = delays.length - NEWEST_DELAYS;
   if (last < NEWEST_DELAYS) return [0, 0];
   let peak = last;
@@ -89,29 +94,31 @@ function worstSpell(delays: readonly number[], slowMs: number): [start: number, 
 }
 
 /** About the 99th percentile. The fewer the delays, the more of an exponential tail is added. */
-function highDelayMs(delays: readonly number[], floorMs: number): number {
-  const highest = highestOf(delays);
+function highDelayMs(delays: readonly number[], ranges: readonly Range[], floorMs: number): number {
+  const highest = highestOf(delays, ranges);
   const [firstMs = 0, secondMs = firstMs] = highest;
   const tailMs = (secondMs - (highest.at(-1) as number)) / 2;
   // Delays from before the floor rose say nothing of the tail above it.
   let count = 0;
-  for (const delay of delays) count += +(delay >= floorMs - SLOW_BY_MS);
+  for (const [start, end] of ranges) {
+    for (let at = start; at < end; at++) count += +((delays[at] as number) >= floorMs - SLOW_BY_MS);
+  }
   return secondMs + tailMs * Math.log((1.7 * JUDGED_DELAYS) / count);
 }
 
 /** The highest few, in falling order. This is far cheaper than sorting all. */
-function highestOf(delays: readonly number[]): number[] {
+function highestOf(delays: readonly number[], ranges: readonly Range[]): number[] {
   const highest: number[] = [];
-  for (const delay of delays) {
-    if (highest.length === TAIL_DELAYS) {
-      if (delay <= (highest[TAIL_DELAYS - 1] as number)) continue;
-      highest.pop();
+  for (const [start, end] of ranges) {
+    for (let at = start; at < end; at++) {
+      const delay = delays[at] as number;
+      let index = Math.min(highest.length, TAIL_DELAYS - 1);
+      if (highest.length === TAIL_DELAYS && delay <= (highest[index] as number)) continue;
+      for (; index > 0 && (highest[index - 1] as number) < delay; index--) {
+        highest[index] = highest[index - 1] as number;
+      }
+      highest[index] = delay;
     }
-    let index = highest.length;
-    for (; index > 0 && (highest[index - 1] as number) < delay; index--) {
-      highest[index] = highest[index - 1] as number;
-    }
-    highest[index] = delay;
   }
   return highest;
 }

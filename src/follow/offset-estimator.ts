@@ -13,8 +13,11 @@ import {
 
 /** Five minutes and more at the default interval. Beyond that, temperature bends the line. */
 const MOST_SAMPLES = 400;
-/** Most samples hardly move the fit, so it waits for this share of new ones: a fifth of the CPU. */
-const REFIT_SHARE = 1 / 32;
+/**
+ * Most samples hardly move the fit, so it waits for this share of new ones. That
+ * makes a pong several times cheaper.
+ */
+const REFIT_SHARE = 1 / 16;
 const MOST_ROUTES = 24;
 /** Until a ping has shown it, the drift may be this far from the estimate. NTP slews by half. */
 const DRIFT_ALLOWANCE = 1e-3;
@@ -132,8 +135,13 @@ export class OffsetEstimator {
       this.band = { ...this.band, driftError: UNKNOWN_BAND.driftError };
     }
     this.band = fitBand(this.#routes, localMs, this.stepMs, this.band);
-    const delays = this.samples.map((sample) => delaysOf(sample, this.band));
-    this.#floorsMs = [least(delays.map(([up]) => up)), least(delays.map(([, down]) => down))];
+    const floorsMs: [number, number] = [Infinity, Infinity];
+    for (const sample of this.samples) {
+      const delaysMs = delaysOf(sample, this.band);
+      floorsMs[0] = Math.min(floorsMs[0], delaysMs[0]);
+      floorsMs[1] = Math.min(floorsMs[1], delaysMs[1]);
+    }
+    this.#floorsMs = floorsMs;
     this.#unfitted = 0;
   }
 

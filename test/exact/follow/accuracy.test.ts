@@ -187,5 +187,5 @@ it('keeps a bounded history', () => {
   for (let sentMs = 0; sentMs < 500_000; sentMs += 1000.123) {
     estimator.add({ sentMs, receivedMs: sentMs + 20, upperMs: 10, lowerMs: -10 });
   }
-  expect(estimator.samples.length).toBeLessThan(420);
+  expect(estimator.samples.length).toBeLessThan(430);
 });
