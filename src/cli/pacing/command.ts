@@ -1,7 +1,7 @@
 import { describe } from '../../check/describe.ts';
 import { clockOrDefault } from '../../clock/features.ts';
 import { diagnostics, host } from '../../host/host.ts';
-import { type PriorityLevel, requestPriority } from '../../platform/priority.ts';
+import { PRIORITY_LEVELS, type PriorityLevel, requestPriority } from '../../platform/priority.ts';
 import { hz } from '../../time/rate.ts';
 import { type Command, JSON_FLAG } from '../command.ts';
 import {
@@ -37,11 +37,10 @@ const LOAD = numberFlag({
   usual: 0,
   whole: true,
 });
-const PRIORITY_LEVELS: readonly PriorityLevel[] = ['high', 'realtime'];
 const PRIORITY: Flag = {
   name: 'priority',
   value: 'LEVEL',
-  help: `a priority to ask for: ${PRIORITY_LEVELS.join(' or ')}`,
+  help: `a priority to ask for: ${PRIORITY_LEVELS.join(', ')}`,
 };
 /** A run takes two periods for each method at least, and so can outlast this by a little. */
 const LEAST_PERIODS = 8;
@@ -90,7 +89,9 @@ function priorityOf(given: GivenFlags): PriorityLevel | undefined {
   const text = given.get(PRIORITY.name)?.at(-1);
   const level = PRIORITY_LEVELS.find((known) => known === text);
   if (level !== undefined || text === undefined) return level;
-  throw new UsageError(`--priority must be ${PRIORITY_LEVELS.join(' or ')}; got ${describe(text)}`);
+  throw new UsageError(
+    `--priority must be one of ${PRIORITY_LEVELS.join(', ')}; got ${describe(text)}`,
+  );
 }
 
 function cpuNs(): number {

@@ -21,7 +21,7 @@ it.each([
   ['pacing --hz 0', /^--hz must be a number from 1 to 10000/],
   ['pacing --hz Infinity', /^--hz must be a number/],
   ['pacing --load 1.5', /^--load must be a whole number from 0 to 256; got "1.5"$/],
-  ['pacing --priority low', /^--priority must be high or realtime; got "low"$/],
+  ['pacing --priority low', /^--priority must be one of responsive, high, realtime; got "low"$/],
   ['pacing --load 257', /^--load must be a whole number/],
   ['report', /^report takes one FILE, or two to compare; got 0$/],
   ['report a b c', /^report takes one FILE, or two to compare; got 3$/],
