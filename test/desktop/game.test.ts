@@ -129,8 +129,9 @@ it('slows down for a wound, ends after three, and starts anew', async () => {
   expect(hurt.lives).toBe(2);
   expect((await after(20)).step - hurt.step).toBe(8);
   for (const _ of [1, 2]) {
+    await after(40);
     await placeDrone(5);
-    await after(20);
+    await after(3);
   }
   await game.press('Escape');
   expect(await game.page.locator('dialog').innerText()).toMatch(/^Game over\s+New game/);

@@ -72,6 +72,11 @@ it('electron-builder packs the game with one prebuild, which the started game lo
   const { page, pid } = await start(join(cwd, 'release/linux-unpacked/dash-game'));
   await page.getByText(/[1-9]\d* steps\/s · woken by main process/).waitFor();
   expect(readFileSync(`/proc/${pid}/maps`, 'utf8')).toContain(`app.asar.unpacked${addon}`);
+  await page.keyboard.press('Escape');
+  await page.getByText('Paused').waitFor();
+  await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('Enter');
+  expect(JSON.parse(await page.evaluate('localStorage.save')).loop.stepIndex).toBeGreaterThan(0);
 });
 
 it("electron-builder packs only Windows's prebuild for Windows on arm64", async () => {
