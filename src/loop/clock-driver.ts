@@ -80,9 +80,12 @@ export class ClockDriver implements Driver {
   lateNs(startTicks: bigint): number {
     if (this.#pace === undefined) return Number.NaN;
     const step = this.#wokeForStep ? this.#step : undefined;
-    const late = step ? step.followed.readClock() - step.dueTicks : startTicks - this.#dueTicks;
+    const lateNs = step
+      ? step.followed.realSpanOf(step.followed.readClock() - step.dueTicks)
+      : toNumber(startTicks - this.#dueTicks);
+    const sinceFrameNs = toNumber(startTicks - this.#realTime.frameTicks);
     // A followed clock that snaps forward leaves a step overdue by more than any wait took.
-    return Math.max(Math.min(toNumber(late), toNumber(startTicks - this.#realTime.frameTicks)), 0);
+    return Math.max(Math.min(Math.round(lateNs), sinceFrameNs), 0);
   }
 
   #wake(): void {
@@ -127,7 +130,8 @@ export class ClockDriver implements Driver {
     }
     this.#step.dueTicks = saturatedTimeOf(stepDue).ticks;
     this.#step.wakeup.set(this.#step.dueTicks, precision);
-    const near = !timeline.stoodStill && stepDue - followed.readClock() <= longestWait;
+    const near =
+      !timeline.stoodStill && followed.realSpanOf(stepDue - followed.readClock()) <= longestWait;
     return frameTicks + (near ? longestWait : period);
   }
 

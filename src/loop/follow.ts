@@ -53,6 +53,11 @@ export class FollowedTime {
     return valueOn(this.#line, greater(this.readClock(), this.#line.at));
   }
 
+  /** How long the clock takes to move on by `ticks`, at its present scale if it has one. */
+  realSpanOf(ticks: bigint): number {
+    return Number(ticks) / (this.#clockScale?.current() || 1);
+  }
+
   /** When the clock gives this game time. Undefined during a pause, and in fast-forward. */
   clockTicksOf(gameTicks: bigint): bigint | undefined {
     const speed = this.#scale * (this.#clockScale?.current() ?? 1);

@@ -60,7 +60,8 @@ const host: Host = {
   block: blockerFor(addon),
   shortestNapMs: addon && addon.shortestNapNs / 1e6,
   spin: addon && ((delayMs: number): void => addon.spin(delayMs * 1e6)),
-  threadCpuMs: addon?.threadCpuNs && ((): number => addon.threadCpuNs() / 1e6),
+  // Windows gives NaN, and has no use for it.
+  threadCpuMs: addon && ((): number => addon.threadCpuNs() / 1e6 || 0),
   captureContext: captureNodeContext,
   reportError,
   perfHooks: { PerformanceObserver, performance } as unknown as typeof globalThis,

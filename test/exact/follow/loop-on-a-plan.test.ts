@@ -61,7 +61,7 @@ describe('a loop that follows a ScaledClock', () => {
     expect([steps, seeks]).toEqual([fromOne(24), []]);
   });
 
-  it.each([0, 1, 8])('is paced at %dx as with follow.scale', (scale) => {
+  it.each([0, 0.25, 1, 8])('is paced at %dx as with follow.scale', (scale) => {
     const [planned, plain] = [true, false].map((byPlan) => {
       const clock = new ManualClock();
       const frames = [];
