@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type { AddressInfo } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
-import { finishTrial, trialTask, usageOver } from '../inside-trial.ts';
+import { countAllocations, finishTrial, trialTask, usageOver } from '../inside-trial.ts';
 import type { Pacing } from './pacing.ts';
 
 export interface ColyseusTask {
@@ -48,13 +48,14 @@ async function measure(): Promise<Pacing> {
   setInterval(() => input.send(), 17);
   await setTimeout(WARM_UP_SECONDS * 1000);
   timesMs = [];
+  const allocated = countAllocations();
   const usage = await usageOver(seconds);
   const errorsUs = timesMs
     .slice(1)
     .map(
       (timeMs, previous) => Math.abs(timeMs - (timesMs[previous] as number) - 1000 / RATE) * 1000,
     );
-  return { ...usage, errorsUs };
+  return { ...usage, errorsUs, allocatedBytes: allocated() };
 }
 
 void measure().then(finishTrial);

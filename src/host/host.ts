@@ -36,7 +36,7 @@ export interface WakeHost {
   /** Spins without allocating, where that is possible. */
   readonly spin?: ((delayMs: number) => void) | undefined;
   /** The CPU time that this thread has used, where that can be read finely. */
-  readonly threadCpuMs?: (() => number) | undefined;
+  readonly threadCpuNs?: (() => number) | undefined;
   /** Reports an error as uncaught, once the running callback has returned. */
   readonly reportError: (error: unknown) => void;
 }

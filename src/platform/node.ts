@@ -60,8 +60,7 @@ const host: Host = {
   block: blockerFor(addon),
   shortestNapMs: addon && addon.shortestNapNs / 1e6,
   spin: addon && ((delayMs: number): void => addon.spin(delayMs * 1e6)),
-  // Windows gives NaN, and has no use for it.
-  threadCpuMs: addon && ((): number => addon.threadCpuNs() / 1e6 || 0),
+  threadCpuNs: process.platform === 'win32' ? undefined : addon?.threadCpuNs,
   captureContext: captureNodeContext,
   reportError,
   perfHooks: { PerformanceObserver, performance } as unknown as typeof globalThis,

@@ -6,7 +6,16 @@ const HIGH = 1 - LOW;
 /** `Number(ticks)` for ticks that fit in 64 bits, nine times as fast: V8 calls C++ for that. */
 export function toNumber(ticks: bigint): number {
   cell[0] = ticks;
-  return (halves[HIGH] as number) * 0x1_0000_0000 + ((halves[LOW] as number) >>> 0);
+  const high = halves[HIGH] as number;
+  const low = halves[LOW] as number;
+  // Spans of up to two seconds stay small integers, for which V8 allocates nothing.
+  return high === low >> 31 ? low : high * 0x1_0000_0000 + (low >>> 0);
+}
+
+/** The time from one tick to another. Across zero it may not fit in 64 bits. */
+export function spanNs(fromTicks: bigint, toTicks: bigint): number {
+  const ticks = toTicks - fromTicks;
+  return fromTicks < 0n || toTicks < 0n ? Number(ticks) : toNumber(ticks);
 }
 
 /** `BigInt(whole)` for a safe integer, faster for the same reason. */

@@ -1,5 +1,5 @@
 /** A wake-up this late has waited for another thread's time slice. An idle Electron takes half. */
-const STALL_MS = 1;
+const STALL_NS = 1_000_000;
 /** The cores count as busy once this many stalls have come, */
 const STALLS_WHEN_BUSY = 3;
 /** with no more than this many punctual wake-ups between one and the next. */
@@ -20,10 +20,10 @@ export class Contention {
   #sinceBusy: number = LONGEST_CALM;
   #calmNeeded: number = SHORTEST_CALM;
 
-  /** `lateMs` is how long after its planned time a callback began, beyond the alarm's own step. */
-  observe(lateMs: number): void {
+  /** `lateNs` is how long after its planned time a callback began, beyond the alarm's own step. */
+  observe(lateNs: number): void {
     if (!this.busy) this.#sinceBusy++;
-    if (lateMs < STALL_MS) {
+    if (lateNs < STALL_NS) {
       if (++this.#sinceStall >= this.#calmNeeded) this.busy = false;
       return;
     }
@@ -37,8 +37,8 @@ export class Contention {
   }
 
   /** An empty wake-up that stalls shows that the cores are still busy. Returns whether it did. */
-  observeEmptyWakeup(queuedMs: number): boolean {
-    const stalled = queuedMs >= STALL_MS;
+  observeEmptyWakeup(queuedNs: number): boolean {
+    const stalled = queuedNs >= STALL_NS;
     if (stalled) this.#sinceStall = 0;
     return stalled;
   }

@@ -1,11 +1,14 @@
+// Spans are whole nanoseconds here and in the scheduler. V8 allocates for every fraction until it
+// has optimised the code, and with one ticker that takes minutes.
+
 import type { Precision } from '../clock/clock.ts';
 import type { WakeHost } from '../host/host.ts';
-import { toNumber } from '../time/to-number.ts';
+import { spanNs } from '../time/to-number.ts';
 
 interface MarginLimits {
-  readonly floorMs: number;
-  readonly initialMs: number;
-  readonly ceilingMs: number;
+  readonly floorNs: number;
+  readonly initialNs: number;
+  readonly ceilingNs: number;
   /** The share of wake-ups that may come later than the margin. */
   readonly missShare: number;
 }
@@ -26,13 +29,13 @@ type HoldingPrecision = Exclude<Precision, 'eco'>;
 const ALLOWANCES: Readonly<Record<HoldingPrecision, Allowance>> = {
   balanced: {
     share: 0.05,
-    lead: { floorMs: 0.1, initialMs: 0.3, ceilingMs: 1, missShare: 0.02 },
-    spin: { floorMs: 0.03, initialMs: 0.08, ceilingMs: 1, missShare: 0.03 },
+    lead: { floorNs: 100_000, initialNs: 300_000, ceilingNs: 1_000_000, missShare: 0.02 },
+    spin: { floorNs: 30_000, initialNs: 80_000, ceilingNs: 1_000_000, missShare: 0.03 },
   },
   exact: {
     share: 0.5,
-    lead: { floorMs: 1, initialMs: 2, ceilingMs: 3, missShare: 0.002 },
-    spin: { floorMs: 0.5, initialMs: 1, ceilingMs: 3, missShare: 0.002 },
+    lead: { floorNs: 1_000_000, initialNs: 2_000_000, ceilingNs: 3_000_000, missShare: 0.002 },
+    spin: { floorNs: 500_000, initialNs: 1_000_000, ceilingNs: 3_000_000, missShare: 0.002 },
   },
 };
 
@@ -41,28 +44,28 @@ const MARGIN_GROWTH = 1.2;
 
 /** How early to ask for a wake-up: follows a high quantile of the delays seen. */
 class Margin {
-  ms: number;
+  ns: number;
   readonly #limits: MarginLimits;
   readonly #decay: number;
 
   constructor(limits: MarginLimits) {
-    this.ms = limits.initialMs;
+    this.ns = limits.initialNs;
     this.#limits = limits;
     // Growth and decay cancel out when just that share of the wake-ups is late.
     this.#decay = MARGIN_GROWTH ** (-limits.missShare / (1 - limits.missShare));
   }
 
-  observe(delayMs: number): void {
-    const { floorMs, ceilingMs } = this.#limits;
-    if (delayMs > this.ms) this.ms = Math.min(this.ms * MARGIN_GROWTH, ceilingMs);
-    else if (this.ms > floorMs) this.ms *= this.#decay;
+  observe(delayNs: number): void {
+    const { floorNs, ceilingNs } = this.#limits;
+    const moved = Math.round(this.ns * (delayNs > this.ns ? MARGIN_GROWTH : this.#decay));
+    this.ns = Math.min(Math.max(moved, floorNs), ceilingNs);
   }
 }
 
 /** Unused time is saved up for this many full holds, so that near deadlines can all be met. */
 const HOLDS_SAVED = 4;
 /** A processor that idles longer than this is put to deep sleep, and is slow to come back. */
-const LONGEST_NAP_MS = 0.15;
+const LONGEST_NAP_NS = 150_000;
 /** A clock that needs more reads than this to move on is coarse or frozen: spinning is no use. */
 const MOST_IDLE_READS = 5000;
 
@@ -72,9 +75,12 @@ export class Pacer {
   readonly #spin: Margin;
   readonly #host: WakeHost;
   readonly #share: number;
-  readonly #longestHoldMs: number;
-  #budgetMs: number;
-  #refilledAtMs: number = 0;
+  readonly #longestHoldNs: number;
+  /** `block` cannot keep a shorter nap. */
+  readonly #shortestNapNs: number;
+  /** What was left at `#spentAtTicks`. */
+  #budgetNs: number;
+  #spentAtTicks: bigint = 0n;
 
   constructor(host: WakeHost, precision: HoldingPrecision) {
     const { share, lead, spin } = ALLOWANCES[precision];
@@ -82,78 +88,63 @@ export class Pacer {
     this.#spin = new Margin(spin);
     this.#host = host;
     this.#share = share;
-    this.#longestHoldMs = lead.ceilingMs;
-    this.#budgetMs = lead.ceilingMs * HOLDS_SAVED;
+    this.#longestHoldNs = lead.ceilingNs;
+    this.#shortestNapNs = Math.round((host.shortestNapMs ?? 0) * 1e6);
+    this.#budgetNs = lead.ceilingNs * HOLDS_SAVED;
   }
 
-  /** When to wake for a deadline: a margin before it, or less if the budget will not cover that. */
-  wakeMsFor(deadlineMs: number): number {
-    const leadMs = this.lead.ms;
-    return deadlineMs - Math.min(leadMs, this.#budgetAt(deadlineMs - leadMs));
+  /** How long before a deadline to wake: the margin, or less if the budget will not cover that. */
+  leadNsFor(ticks: bigint): number {
+    const { ns } = this.lead;
+    return this.#budgetNs >= ns ? ns : Math.min(ns, this.#budgetAt(ticks - BigInt(ns)));
   }
 
-  canHoldUntil(ticks: bigint, nowMs: number): boolean {
-    const holdMs = toNumber(ticks) / 1e6 - nowMs;
-    return holdMs <= this.#longestHoldMs && holdMs <= this.#budgetAt(nowMs);
+  canHold(holdNs: number, nowTicks: bigint): boolean {
+    if (holdNs > this.#longestHoldNs) return false;
+    return holdNs <= this.#budgetNs || holdNs <= this.#budgetAt(nowTicks);
   }
 
-  /** Charges for a wake-up, and returns whether the budget had covered a whole margin. */
-  affordsWakeup(nowMs: number, costMs: number): boolean {
-    const affords = this.#budgetAt(nowMs) >= this.lead.ms;
-    this.#spend(nowMs, costMs);
-    return affords;
+  spend(costNs: number, nowTicks: bigint): void {
+    this.#budgetNs = Math.max(this.#budgetAt(nowTicks) - costNs, 0);
+    this.#spentAtTicks = nowTicks;
   }
 
-  /**
-   * Naps and then spins from `fromMs` until a deadline that is near. Returns how late it is then, or
-   * -1 if the clock stood still.
-   */
-  holdUntil(ticks: bigint, fromMs: number): number {
-    const { now, nowMs, spin } = this.#host;
-    const deadlineMs = toNumber(ticks) / 1e6;
-    this.#spend(fromMs, deadlineMs - fromMs);
-    this.#napUntil(deadlineMs);
-    // This also warms the code that a ticker or a loop runs first.
-    const leftMs = toNumber(ticks - now().ticks) / 1e6;
-    if (leftMs <= 0) return -leftMs;
-    spin?.(leftMs);
-    let lastMs = fromMs;
-    for (let idleReads = 0; idleReads < MOST_IDLE_READS; ) {
-      const readMs = nowMs();
-      if (readMs >= deadlineMs && now().ticks >= ticks) return readMs - deadlineMs;
-      idleReads = readMs === lastMs ? idleReads + 1 : 0;
-      lastMs = readMs;
+  /** Naps and then spins until a near deadline. Returns how late it is, or -1 if the clock froze. */
+  holdUntil(ticks: bigint): number {
+    const { now, spin } = this.#host;
+    let leftNs = this.#napUntil(ticks);
+    if (leftNs > 0) spin?.(leftNs / 1e6);
+    for (let idleReads = 0; leftNs > 0; ) {
+      const stillLeftNs = spanNs(now().ticks, ticks);
+      idleReads = stillLeftNs === leftNs ? idleReads + 1 : 0;
+      if (idleReads === MOST_IDLE_READS) return -1;
+      leftNs = stillLeftNs;
     }
-    return -1;
+    return 0 - leftNs;
   }
 
-  #napUntil(deadlineMs: number): void {
-    const { nowMs, block, shortestNapMs = 0 } = this.#host;
-    if (block === undefined) return;
-    const longestNapMs = Math.max(LONGEST_NAP_MS, shortestNapMs);
-    const endMs = deadlineMs - this.#spin.ms;
-    let timeMs = nowMs();
-    let overshootMs = 0;
-    for (;;) {
-      const napMs = Math.min(endMs - timeMs, longestNapMs);
-      if (napMs <= 0 || napMs < shortestNapMs) break;
-      block(napMs);
-      const wokeMs = nowMs();
-      if (wokeMs === timeMs) break;
-      overshootMs = wokeMs - timeMs - napMs;
-      timeMs = wokeMs;
+  /** Returns the time that is left for spinning. */
+  #napUntil(ticks: bigint): number {
+    const { now, block } = this.#host;
+    const longestNapNs = Math.max(LONGEST_NAP_NS, this.#shortestNapNs);
+    let leftNs = spanNs(now().ticks, ticks);
+    let overshootNs = 0;
+    while (block !== undefined) {
+      const napNs = Math.min(leftNs - this.#spin.ns, longestNapNs);
+      if (napNs <= 0 || napNs < this.#shortestNapNs) break;
+      block(napNs / 1e6);
+      const nappedNs = leftNs - spanNs(now().ticks, ticks);
+      if (nappedNs === 0) break;
+      overshootNs = nappedNs - napNs;
+      leftNs -= nappedNs;
     }
     // Also without a nap, so that a margin too wide for naps can shrink again.
-    this.#spin.observe(overshootMs);
+    this.#spin.observe(overshootNs);
+    return leftNs;
   }
 
-  #spend(nowMs: number, costMs: number): void {
-    this.#budgetMs = Math.max(this.#budgetAt(nowMs) - costMs, 0);
-    this.#refilledAtMs = nowMs;
-  }
-
-  #budgetAt(timeMs: number): number {
-    const earnedMs = Math.max(timeMs - this.#refilledAtMs, 0) * this.#share;
-    return Math.min(this.#budgetMs + earnedMs, this.#longestHoldMs * HOLDS_SAVED);
+  #budgetAt(ticks: bigint): number {
+    const earnedNs = Math.round(Math.max(spanNs(this.#spentAtTicks, ticks), 0) * this.#share);
+    return Math.min(this.#budgetNs + earnedNs, this.#longestHoldNs * HOLDS_SAVED);
   }
 }

@@ -2,7 +2,8 @@ import type { Precision } from '../clock/clock.ts';
 import type { Wait, WaitOwner } from '../clock/wait.ts';
 import { WaitQueue } from '../clock/wait-queue.ts';
 import type { WakeHost } from '../host/host.ts';
-import { toNumber } from '../time/to-number.ts';
+import { greater } from '../time/bigint-maths.ts';
+import { spanNs, toBigInt } from '../time/to-number.ts';
 import { Contention } from './contention.ts';
 import { Pacer } from './precision.ts';
 import { ThreadAlarm } from './thread-alarm.ts';
@@ -12,14 +13,13 @@ const SHORTEST_PASS_MS = 0.2;
 /** or this many times as long as I/O has just taken, so that busy I/O cannot starve the waits. */
 const PASS_TO_IO_RATIO = 4;
 /** How long to leave a clock that does not move. */
-const FROZEN_CLOCK_RETRY_MS = 1;
+const FROZEN_CLOCK_RETRY_TICKS = 1_000_000n;
 
 /** With no budget to meet each of them, a crowd of deadlines this close shares one wake-up. */
-const CROWD_WINDOW_MS = 1;
 const CROWD_WINDOW_TICKS = 1_000_000n;
 const SMALLEST_CROWD = 3;
 /** About what a wake-up costs. Charging it keeps a crowd from being met one deadline at a time. */
-const CROWD_WAKE_COST_MS = 0.06;
+const CROWD_WAKE_COST_NS = 60_000;
 
 /** The waits of one precision level. */
 interface Lane {
@@ -48,7 +48,7 @@ export class Scheduler implements WaitOwner {
   #alarmLane: Lane | undefined;
   /** It is running waits, or has asked for a turn, and will plan afterwards. */
   #awake: boolean = false;
-  #plannedAtMs: number = Number.NaN;
+  #plannedAtTicks: bigint = 0n;
 
   constructor(host: WakeHost) {
     this.#host = host;
@@ -67,8 +67,11 @@ export class Scheduler implements WaitOwner {
     lane.queue.add(wait);
     if (this.#awake) return;
     if (lane.queue.first === wait) {
-      const wakeMs = this.#wakeMsFor(wait, lane);
-      if (wakeMs < this.#alarm.ringAtMs) this.#setAlarm(lane, wakeMs, this.#host.nowMs());
+      const wakeTicks = this.#wakeTicksFor(wait, lane);
+      const { ringAtTicks } = this.#alarm;
+      if (ringAtTicks === undefined || wakeTicks < ringAtTicks) {
+        this.#setAlarm(lane, wakeTicks, this.#host.now().ticks);
+      }
     }
     this.#alarm.keepAlive(this.#keepsAlive());
   }
@@ -81,18 +84,17 @@ export class Scheduler implements WaitOwner {
 
   #runFirst(byAlarm: boolean): void {
     const { ticks } = this.#host.now();
-    const wokeMs = toNumber(ticks) / 1e6;
     const wait = this.#earliest();
-    let frozen = wokeMs === this.#plannedAtMs;
+    let frozen = ticks === this.#plannedAtTicks;
     this.#awake = true;
+    if (wait !== undefined && byAlarm) this.#learnFromAlarm(wait, ticks);
     if (wait !== undefined && wait.ticks <= ticks) {
       frozen = false;
-      if (byAlarm) this.#learnFromAlarm(wait, wokeMs);
       this.#run(wait);
     } else if (wait !== undefined && !(frozen && byAlarm)) {
-      const pacer = this.#pacerThatCanHold(wokeMs);
-      if (byAlarm) this.#learnFromAlarm(wait, wokeMs);
-      if (pacer !== undefined) frozen = !this.#holdAndRun(wait, pacer, wokeMs);
+      const pacer = this.#pacerThatCanHold(ticks);
+      pacer?.spend(spanNs(ticks, wait.ticks), ticks);
+      if (pacer !== undefined) frozen = !this.#holdAndRun(wait, pacer);
     }
     this.#plan(byAlarm, frozen);
   }
@@ -107,33 +109,34 @@ export class Scheduler implements WaitOwner {
   }
 
   /** Returns false if the clock stood still, and leaves the wait pending then. */
-  #holdAndRun(wait: Wait, pacer: Pacer, wokeMs: number): boolean {
+  #holdAndRun(wait: Wait, pacer: Pacer): boolean {
     const { callback, ticks } = wait;
-    let lateMs = 0;
+    let lateNs = 0;
     wait.queue?.remove(wait);
     try {
       // Code runs slowly after a sleep, so all that can comes before the hold, the context too.
       wait.context.run(() => {
-        lateMs = pacer.holdUntil(ticks, wokeMs);
-        if (lateMs >= 0) callback();
+        lateNs = pacer.holdUntil(ticks);
+        if (lateNs >= 0) callback();
       });
     } catch (error) {
       this.#host.reportError(error);
     }
-    if (lateMs >= 0) this.#contention.observe(lateMs);
+    if (lateNs >= 0) this.#contention.observe(lateNs);
     else this.#laneOf(wait.precision).queue.add(wait);
-    return lateMs >= 0;
+    return lateNs >= 0;
   }
 
-  #learnFromAlarm(first: Wait, wokeMs: number): void {
+  #learnFromAlarm(first: Wait, nowTicks: bigint): void {
     const pacer = this.#alarmLane?.pacer;
-    const { ringAtMs, setAtMs } = this.#alarm;
+    const { ringAtTicks = nowTicks, setAtTicks } = this.#alarm;
     // An alarm that was set for the past, or rang early, says nothing.
-    if (pacer === undefined || ringAtMs <= setAtMs || wokeMs < ringAtMs) return;
-    if (!this.#contention.busy) pacer.lead.observe(wokeMs - ringAtMs);
-    const lateMs = wokeMs - Math.max(toNumber(first.ticks) / 1e6, ringAtMs);
-    // Before its deadline, the hold will tell how late it was.
-    if (lateMs >= 0) this.#contention.observe(lateMs - this.#alarm.stepMs);
+    if (pacer === undefined || ringAtTicks <= setAtTicks || nowTicks < ringAtTicks) return;
+    if (!this.#contention.busy) pacer.lead.observe(spanNs(ringAtTicks, nowTicks));
+    // Before the deadline, the hold will tell how late the callback was.
+    if (nowTicks < first.ticks) return;
+    const lateNs = spanNs(greater(first.ticks, ringAtTicks), nowTicks);
+    this.#contention.observe(lateNs - this.#alarm.stepNs);
   }
 
   /** Always in a turn of its own: inside the alarm's callback, a job that threw would abort Node. */
@@ -157,9 +160,8 @@ export class Scheduler implements WaitOwner {
       nextTurn(() => (this.#keepsAlive() ? this.#runPass() : this.#plan(false, false)));
       this.#runNextDue();
     } else {
-      const startMs = toNumber(ticks) / 1e6;
-      const ioMs = startMs - this.#plannedAtMs;
-      const endMs = startMs + Math.max(SHORTEST_PASS_MS, ioMs * PASS_TO_IO_RATIO);
+      const ioMs = spanNs(this.#plannedAtTicks, ticks) / 1e6;
+      const endMs = nowMs() + Math.max(SHORTEST_PASS_MS, ioMs * PASS_TO_IO_RATIO);
       try {
         this.#runNextDue();
         while (due.size > 0 && nowMs() < endMs) {
@@ -179,63 +181,65 @@ export class Scheduler implements WaitOwner {
 
   /** Asks for a turn if something is due, and otherwise sets the alarm. */
   #plan(afterAlarm: boolean, frozen: boolean): void {
-    const nowMs = this.#host.nowMs();
+    const nowTicks = this.#host.now().ticks;
     let soonest: Lane | undefined;
-    let wakeMs = Infinity;
+    let wakeTicks = 0n;
     for (let index = 0; index < this.#lanes.length; index++) {
       const lane = this.#lanes[index] as Lane;
-      const laneWakeMs = this.#planLane(lane, nowMs);
-      if (laneWakeMs >= wakeMs) continue;
+      const laneTicks = this.#planLane(lane, nowTicks);
+      if (laneTicks === undefined || (soonest !== undefined && laneTicks >= wakeTicks)) continue;
       soonest = lane;
-      wakeMs = laneWakeMs;
+      wakeTicks = laneTicks;
     }
-    if (frozen) wakeMs = Math.max(wakeMs, nowMs + FROZEN_CLOCK_RETRY_MS);
+    if (frozen) wakeTicks = greater(wakeTicks, nowTicks + FROZEN_CLOCK_RETRY_TICKS);
     const keepsAlive = this.#keepsAlive();
+    const timeToWake = soonest !== undefined && wakeTicks <= nowTicks;
     // A turn keeps the process alive, so waits that are all unref'd get only one for each alarm.
-    if (this.#due.size > 0 || (wakeMs <= nowMs && (keepsAlive || afterAlarm))) {
-      this.#plannedAtMs = nowMs;
+    if (this.#due.size > 0 || (timeToWake && (keepsAlive || afterAlarm))) {
+      this.#plannedAtTicks = nowTicks;
       this.#host.nextTurn(this.#runPass);
       return;
     }
     this.#awake = false;
     if (soonest === undefined) this.#alarm.release();
-    else this.#setAlarm(soonest, wakeMs, nowMs);
+    else this.#setAlarm(soonest, wakeTicks, nowTicks);
     this.#alarm.keepAlive(keepsAlive);
   }
 
   /** When to wake for a lane: for its first wait, or for the last of a crowd. */
-  #planLane(lane: Lane, nowMs: number): number {
+  #planLane(lane: Lane, nowTicks: bigint): bigint | undefined {
     const { queue, pacer } = lane;
     const { first } = queue;
-    if (first === undefined) return Infinity;
-    const wakeMs = this.#wakeMsFor(first, lane);
-    if (queue.size < SMALLEST_CROWD) return wakeMs;
-    const firstMs = toNumber(first.ticks) / 1e6;
+    if (first === undefined) return undefined;
+    const wakeTicks = this.#wakeTicksFor(first, lane);
     // A crowd is counted only when it is about to run, so that one far ahead costs nothing.
-    if (Math.abs(firstMs - nowMs) > CROWD_WINDOW_MS) return wakeMs;
+    if (queue.size < SMALLEST_CROWD || first.ticks > nowTicks + CROWD_WINDOW_TICKS)
+      return wakeTicks;
     const crowd = queue.surveyUpTo(first.ticks + CROWD_WINDOW_TICKS);
-    if (crowd.count < SMALLEST_CROWD) return wakeMs;
-    const canHold = !this.#contention.busy && pacer?.affordsWakeup(nowMs, CROWD_WAKE_COST_MS);
-    return canHold ? wakeMs : toNumber(crowd.latestTicks) / 1e6;
+    if (crowd.count < SMALLEST_CROWD) return wakeTicks;
+    pacer?.spend(CROWD_WAKE_COST_NS, nowTicks);
+    const hasWholeMargin = spanNs(wakeTicks, first.ticks) === pacer?.lead.ns;
+    return hasWholeMargin ? wakeTicks : crowd.latestTicks;
   }
 
-  #wakeMsFor(wait: Wait, { pacer }: Lane): number {
-    const deadlineMs = toNumber(wait.ticks) / 1e6;
-    return pacer === undefined || this.#contention.busy ? deadlineMs : pacer.wakeMsFor(deadlineMs);
+  #wakeTicksFor({ ticks }: Wait, { pacer }: Lane): bigint {
+    if (pacer === undefined || this.#contention.busy) return ticks;
+    return ticks - toBigInt(pacer.leadNsFor(ticks));
   }
 
-  #setAlarm(lane: Lane, wakeMs: number, nowMs: number): void {
+  #setAlarm(lane: Lane, wakeTicks: bigint, nowTicks: bigint): void {
     this.#alarmLane = lane;
-    this.#plannedAtMs = nowMs;
-    this.#alarm.set(wakeMs, nowMs, lane.pacer !== undefined);
+    this.#plannedAtTicks = nowTicks;
+    this.#alarm.set(wakeTicks, nowTicks, lane.pacer !== undefined);
   }
 
   /** Finds a level with enough budget to wait out its next deadline, and so any earlier one. */
-  #pacerThatCanHold(nowMs: number): Pacer | undefined {
+  #pacerThatCanHold(nowTicks: bigint): Pacer | undefined {
     if (this.#contention.busy) return undefined;
     for (let index = 0; index < this.#lanes.length; index++) {
       const { queue, pacer } = this.#lanes[index] as Lane;
-      if (queue.first !== undefined && pacer?.canHoldUntil(queue.first.ticks, nowMs)) return pacer;
+      const { first } = queue;
+      if (first && pacer?.canHold(spanNs(nowTicks, first.ticks), nowTicks)) return pacer;
     }
     return undefined;
   }

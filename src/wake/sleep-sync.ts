@@ -1,10 +1,11 @@
 import { host, type WakeHost } from '../host/host.ts';
 import { type GameTime, saturatedTimeOf, ticksOf } from '../time/game-time.ts';
+import { spanNs } from '../time/to-number.ts';
 import { Contention } from './contention.ts';
 import { Pacer } from './precision.ts';
 
 /** A worker can only be terminated between two blocks. */
-const LONGEST_BLOCK_MS = 100;
+const LONGEST_BLOCK_NS = 100_000_000;
 
 /** Blocking waits, which have no budget: the thread has nothing else to do. */
 export class Sleeper {
@@ -17,23 +18,23 @@ export class Sleeper {
     this.#pacer = new Pacer(host, 'balanced');
   }
 
-  sleepUntil(deadline: GameTime): void {
-    const { now, nowMs, block, shortestNapMs = 0 } = this.#host;
+  sleepUntil({ ticks }: GameTime): void {
+    const { now, block, shortestNapMs = 0 } = this.#host;
     const { lead } = this.#pacer;
     const { busy } = this.#contention;
-    const deadlineMs = deadline.toMilliseconds();
-    if (now().ticks >= deadline.ticks) return;
-    do {
-      const fromMs = nowMs();
-      const blockMs = Math.min(deadlineMs - fromMs - (busy ? 0 : lead.ms), LONGEST_BLOCK_MS);
-      if (block !== undefined && blockMs > shortestNapMs) {
-        block(blockMs);
-        if (!busy) lead.observe(nowMs() - fromMs - blockMs);
-      } else {
-        this.#pacer.holdUntil(deadline.ticks, fromMs);
-      }
-    } while (now().ticks < deadline.ticks);
-    this.#contention.observe(nowMs() - deadlineMs - shortestNapMs);
+    const shortestNapNs = shortestNapMs * 1e6;
+    let leftNs = spanNs(now().ticks, ticks);
+    if (leftNs <= 0) return;
+    while (leftNs > 0) {
+      const blockNs = Math.min(leftNs - (busy ? 0 : lead.ns), LONGEST_BLOCK_NS);
+      const blocks = block !== undefined && blockNs > shortestNapNs;
+      if (blocks) block(blockNs / 1e6);
+      else this.#pacer.holdUntil(ticks);
+      const stillLeftNs = spanNs(now().ticks, ticks);
+      if (blocks && !busy) lead.observe(leftNs - stillLeftNs - blockNs);
+      leftNs = stillLeftNs;
+    }
+    this.#contention.observe(-leftNs - shortestNapNs);
   }
 }
 

@@ -1,8 +1,9 @@
 import type { Alarm, WakeHost } from '../host/host.ts';
+import { spanNs } from '../time/to-number.ts';
 import type { Contention } from './contention.ts';
 
 /** An alarm keeps its own time, which may drift from the clock's or stop during a suspend. */
-const LONGEST_ARM_MS = 5000;
+const LONGEST_ARM_NS = 5e9;
 /**
  * An alarm that is not needed stays open this long, since opening one costs five times as much as
  * setting a wait. Jest looks for open handles 30 ms after the last test.
@@ -15,24 +16,24 @@ const LINGER_MS = 10;
  * busy process a core, they cut the late intervals from about 30% to 1%.
  */
 const EMPTY_WAKEUPS = 3;
-const EMPTY_WAKEUP_DELAY_MS = 0.1;
+const EMPTY_WAKEUP_DELAY_NS = 100_000;
 /** That wait lasts up to a tick of the kernel, so a nearer deadline leaves no room for it. */
-const ROOM_FOR_EMPTY_WAKEUPS_MS = 4;
+const ROOM_FOR_EMPTY_WAKEUPS_NS = 4_000_000;
 
 /** The scheduler's one OS timer. It is opened when it is needed, and closes by itself. */
 export class ThreadAlarm {
   /** Of the latest timer; null before the first. */
   api: string | null = null;
-  /** When it is to ring; Infinity once it is released. */
-  ringAtMs: number = Infinity;
+  /** When it is to ring; undefined once it is released. */
+  ringAtTicks: bigint | undefined;
   /** When the timer was last set. */
-  setAtMs: number = Number.NaN;
+  setAtTicks: bigint = 0n;
   readonly #host: WakeHost;
   readonly #contention: Contention;
   readonly #onRing: () => void;
   #timer: Alarm | undefined;
   #emptyWakeupsLeft: number = 0;
-  #cpuWhenSetMs: number = 0;
+  #cpuWhenSetNs: number = 0;
 
   constructor(host: WakeHost, contention: Contention, onRing: () => void) {
     this.#host = host;
@@ -41,18 +42,18 @@ export class ThreadAlarm {
   }
 
   /** How late it may ring on an idle machine. */
-  get stepMs(): number {
-    return this.#timer?.stepMs ?? 0;
+  get stepNs(): number {
+    return (this.#timer?.stepMs ?? 0) * 1e6;
   }
 
   /** It may ring early. `precise` allows it empty wake-ups on busy cores. */
-  set(ringAtMs: number, nowMs: number, precise: boolean): void {
+  set(ringAtTicks: bigint, nowTicks: bigint, precise: boolean): void {
     this.#timer ??= this.#host.createAlarm(this.#onTimer);
     this.api = this.#timer.api;
-    this.ringAtMs = ringAtMs;
-    const useful = precise && this.#contention.busy && this.stepMs < EMPTY_WAKEUP_DELAY_MS;
+    this.ringAtTicks = ringAtTicks;
+    const useful = precise && this.#contention.busy && this.stepNs < EMPTY_WAKEUP_DELAY_NS;
     this.#emptyWakeupsLeft = useful ? EMPTY_WAKEUPS : 0;
-    this.#arm(this.#timer, nowMs);
+    this.#arm(ringAtTicks, nowTicks);
   }
 
   keepAlive(alive: boolean): void {
@@ -61,43 +62,42 @@ export class ThreadAlarm {
 
   /** Nothing waits any more. */
   release(): void {
-    this.ringAtMs = Infinity;
-    this.#emptyWakeupsLeft = 0;
+    this.ringAtTicks = undefined;
     this.#timer?.keepAlive(false);
     this.#timer?.arm(LINGER_MS);
   }
 
-  #arm(timer: Alarm, nowMs: number): void {
-    let delayMs = this.ringAtMs - nowMs;
-    if (delayMs < ROOM_FOR_EMPTY_WAKEUPS_MS || delayMs > LONGEST_ARM_MS) {
-      delayMs = Math.min(Math.max(delayMs, 0), LONGEST_ARM_MS);
+  #arm(ringAtTicks: bigint, nowTicks: bigint): void {
+    let delayNs = spanNs(nowTicks, ringAtTicks);
+    if (delayNs < ROOM_FOR_EMPTY_WAKEUPS_NS || delayNs > LONGEST_ARM_NS) {
+      delayNs = Math.min(Math.max(delayNs, 0), LONGEST_ARM_NS);
       this.#emptyWakeupsLeft = 0;
     } else if (this.#emptyWakeupsLeft > 0) {
-      delayMs = EMPTY_WAKEUP_DELAY_MS;
-      this.#cpuWhenSetMs = this.#host.threadCpuMs?.() ?? 0;
+      delayNs = EMPTY_WAKEUP_DELAY_NS;
+      this.#cpuWhenSetNs = this.#host.threadCpuNs?.() ?? 0;
     }
-    this.setAtMs = nowMs;
-    timer.arm(delayMs);
+    this.setAtTicks = nowTicks;
+    this.#timer?.arm(delayNs / 1e6);
   }
 
   readonly #onTimer = (): void => {
-    if (this.ringAtMs === Infinity) {
+    if (this.ringAtTicks === undefined) {
       this.#timer?.close();
       this.#timer = undefined;
     } else if (this.#emptyWakeupsLeft > 0) {
-      this.#onEmptyWakeup();
+      this.#onEmptyWakeup(this.ringAtTicks);
     } else {
       this.#onRing();
     }
   };
 
-  #onEmptyWakeup(): void {
-    const nowMs = this.#host.nowMs();
+  #onEmptyWakeup(ringAtTicks: bigint): void {
+    const { ticks } = this.#host.now();
     // Promise jobs and I/O handlers delay it too, but their time is the thread's own.
-    const ranMs = (this.#host.threadCpuMs?.() ?? 0) - this.#cpuWhenSetMs;
-    const queuedMs = nowMs - this.setAtMs - EMPTY_WAKEUP_DELAY_MS - ranMs;
-    if (this.#contention.observeEmptyWakeup(queuedMs)) this.#emptyWakeupsLeft = 0;
+    const ranNs = (this.#host.threadCpuNs?.() ?? 0) - this.#cpuWhenSetNs;
+    const queuedNs = spanNs(this.setAtTicks, ticks) - EMPTY_WAKEUP_DELAY_NS - ranNs;
+    if (this.#contention.observeEmptyWakeup(queuedNs)) this.#emptyWakeupsLeft = 0;
     else this.#emptyWakeupsLeft--;
-    this.#arm(this.#timer as Alarm, nowMs);
+    this.#arm(ringAtTicks, ticks);
   }
 }

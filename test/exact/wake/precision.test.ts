@@ -206,7 +206,7 @@ it('holds again after three stalls, though a job of 1.5 ms follows each tick', (
 it('needs twice the calm after each relapse, up to 512 wake-ups, and forgets after as many', () => {
   const contention = new Contention();
   const calmNeeded = () => {
-    for (const _ of [1, 2, 3]) contention.observe(2);
+    for (const _ of [1, 2, 3]) contention.observe(2e6);
     let count = 0;
     for (; contention.busy; count++) contention.observe(0);
     return count;

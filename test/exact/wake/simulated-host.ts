@@ -95,7 +95,7 @@ export function simulate({
       held = true;
       spend('spinMs', delayMs);
     },
-    threadCpuMs: () => spent.spinMs + spent.readMs + spent.workMs,
+    threadCpuNs: () => (spent.spinMs + spent.readMs + spent.workMs) * 1e6,
     reportError: (error) => errors.push(error),
   };
   return { world, host, clock: createSystemClock(host).clock, spent, alarm, machine, errors, jobs };
