@@ -1,7 +1,7 @@
 import { checkFinite, checkInteger, outOfRange, wrongType } from '../check/arguments.ts';
 import { Cadence } from './cadence.ts';
 import { formatTicks, showAsString } from './format.ts';
-import { fractionOf, lowestTerms } from './fraction.ts';
+import { type Fraction, fractionOf, lowestTerms } from './fraction.ts';
 import {
   GameTime,
   MAX_TICKS,
@@ -15,6 +15,7 @@ import {
 /** How often something happens: the time between beats, or a rate. */
 export type Period = GameTime | Rate;
 
+const HIGHEST_NTSC = 480_000;
 const JSON_FORM = /^(?:([1-9]\d{0,99})\/([1-9]\d{0,99})|([\d.]{1,30}(?:e-\d\d?)?)) Hz$/;
 
 /** Not a #private field, which throws when it is read through a proxy such as Vue's `reactive()`. */
@@ -35,12 +36,12 @@ export class Rate {
 
   /** Reads what `toJSON` wrote. */
   static fromJSON(json: string): Rate {
-    const expected = 'a rate as text, such as "59.94 Hz" or "60000/1001 Hz"';
+    const expected = 'a rate as text, such as "59.94 Hz" or "1/3 Hz"';
     if (typeof json !== 'string') throw wrongType('json', expected, json);
     const [, beats, perSeconds, decimal] = JSON_FORM.exec(json) ?? [];
     if (beats && perSeconds) return rateFrom(BigInt(beats), BigInt(perSeconds), 'json', json);
     if (!(Number(decimal) > 0)) throw outOfRange('json', expected, json);
-    const { numerator, denominator } = fractionOf(Number(decimal));
+    const { numerator, denominator } = fractionMeantBy(Number(decimal));
     return rateFrom(numerator, denominator, 'json', json);
   }
 
@@ -70,11 +71,11 @@ export class Rate {
     return `${Number(this.toHertz().toPrecision(7))} Hz`;
   }
 
-  /** What `Rate.fromJSON` reads back exactly: "59.94 Hz", or "60000/1001 Hz" if that would round. */
+  /** What `Rate.fromJSON` reads back exactly: the same as `toString`, or else as "1/3 Hz". */
   toJSON(): string {
     const text = this.toString();
-    const { numerator, denominator } = fractionOf(Number.parseFloat(text));
-    const exact = numerator * this.denominator === this.numerator * denominator;
+    const { numerator, denominator } = fractionMeantBy(Number.parseFloat(text));
+    const exact = numerator * this.denominator === denominator * this.numerator;
     return exact ? text : `${this.numerator}/${this.denominator} Hz`;
   }
 }
@@ -99,6 +100,13 @@ export function hz(beats: number, perSeconds: number = 1): Rate {
     'the rate (beats / perSeconds)',
     beats / perSeconds,
   );
+}
+
+/** Seven digits round the rates of NTSC video, such as 60000/1001, which nobody writes as decimals. */
+function fractionMeantBy(hertz: number): Fraction {
+  const ntsc = Math.round(hertz * 1.001) * 1000;
+  const isNtsc = ntsc <= HIGHEST_NTSC && Number((ntsc / 1001).toPrecision(7)) === hertz;
+  return isNtsc ? { numerator: BigInt(ntsc), denominator: 1001n } : fractionOf(hertz);
 }
 
 /** `name` and `given` are for the error. */

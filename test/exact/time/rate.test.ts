@@ -37,6 +37,7 @@ it('reads back exactly what it wrote as JSON', () => {
   const rates = [hz(60), hz(59.94), hz(60000, 1001), hz(1e9), hz(1, 1e9), hz(1, 3)];
   expect(stored.map(Rate.fromJSON)).toEqual(rates);
   expect(JSON.parse(JSON.stringify(rates))).toEqual(stored);
+  expect(Rate.fromJSON(hz(59.94006).toJSON())).toEqual(hz(59.94006));
   const part = fc.double({ min: 1e-4, max: 1e4, noNaN: true });
   const property = fc.property(part, part, (beats, perSeconds) => {
     const rate = hz(beats, perSeconds);
