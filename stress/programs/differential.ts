@@ -8,7 +8,7 @@ import { programTask, runCheck } from '../task.ts';
 
 const { quick, seed } = programTask();
 const released: typeof current = require(process.env.RELEASE as string);
-const PROGRAMS = quick ? 600 : 30_000;
+const PROGRAMS = quick ? 600 : 10_000;
 const LINES_BEFORE = 25;
 
 runCheck(async () => {

@@ -22,7 +22,7 @@ const DRIVES = {
   },
   'frame({ at })'(options) {
     const parts = rig(options);
-    parts.loop.frame({ at: ms(0) });
+    // A host's first frame comes at a refresh too.
     return { ...parts, refresh: (timestampMs) => parts.loop.frame({ at: ms(timestampMs) }) };
   },
 };
@@ -35,7 +35,7 @@ function play(drive, screenHz, phaseMs, smoothing) {
     const timestampMs = Math.floor((beat * 1000) / screenHz - phaseMs);
     clock.jump(ms(timestampMs).sub(clock.now()));
     refresh(timestampMs);
-    gapMs = Math.max(gapMs, Math.abs(loop.gameTime.toMilliseconds() - timestampMs));
+    gapMs = Math.max(gapMs, Math.abs(loop.gameTime.sub(loop.realTime).toMilliseconds()));
   }
   return { frames: frames.slice(screenHz * SETTLING_S), gapMs };
 }
