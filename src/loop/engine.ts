@@ -1,22 +1,20 @@
 import { checkSignal } from '../check/arguments.ts';
 import { BeatCursor } from '../clock/beat-cursor.ts';
-import { clockOrDefault, featuresOf } from '../clock/features.ts';
+import { clockOrDefault } from '../clock/features.ts';
 import { VirtualClock } from '../clock/virtual-clock.ts';
 import { host } from '../host/host.ts';
 import { greater } from '../time/bigint-maths.ts';
 import { MAX_TICKS, saturatedTimeOf } from '../time/game-time.ts';
 import { toNumber } from '../time/to-number.ts';
-import { watchAbort } from '../wait/abort.ts';
-import { ClockDriver } from './clock-driver.ts';
-import type { Driver, DriverHooks } from './driver.ts';
+import type { Driver } from './driver.ts';
 import { Effects } from './effects.ts';
 import type { Frame, Seek } from './frame.ts';
 import { FrameMeter, frameEndOf } from './frame-meter.ts';
 import { type Callback, type Callbacks, callbacksOf, type GameLoopOptions } from './options.ts';
 import { RealTime } from './real-time.ts';
 import { stepsToReplay } from './rollback.ts';
+import { checkClocksOpen, Run } from './run.ts';
 import type { FrameScreen } from './screen.ts';
-import { ScreenDriver } from './screen-driver.ts';
 import { MOST_STEPS, type SettingOptions, type Settings, settingsOf } from './settings.ts';
 import type { SavedLoop } from './snapshot.ts';
 import { checkFollowedTicks, Timeline, tooManySteps } from './timeline.ts';
@@ -29,14 +27,6 @@ type State = 'stopped' | 'waiting' | 'inFrame' | 'cutShort';
 
 /** Where its callbacks are being called from. Effects, inputs and rollbacks depend on it. */
 type Stage = 'beforeSteps' | 'steps' | 'stepsByHand' | 'replay' | 'elsewhere';
-
-/** What a loop holds from `start()` until `stop()`. */
-interface Run {
-  readonly hooks: DriverHooks;
-  /** It has the one pending wake-up. */
-  driver: Driver | undefined;
-  unwatch: (() => void)[];
-}
 
 /** The loop behind `GameLoop`, which checks its arguments. `#runFrame` is a frame from end to end. */
 export class Engine {
@@ -94,17 +84,16 @@ export class Engine {
 
   start(): void {
     if (this.#run !== undefined || this.#signal?.aborted) return;
-    this.#checkClocksOpen(this.settings);
-    const hooks: DriverHooks = {
+    checkClocksOpen(this.realTime, this.settings);
+    this.#run = new Run({
       realTime: this.realTime,
       context: host().captureContext(),
       onDue: this.#onFrameDue.bind(this),
       onOutdated: this.#plan.bind(this),
       onError: this.#fail.bind(this),
-    };
-    this.#run = { hooks, driver: undefined, unwatch: [] };
+    });
+    this.#run.watch(this.#signal, this.settings, () => this.stop());
     this.realTime.restarted = true;
-    this.#watchSignals(this.#run);
     if (!this.betweenFrames) return;
     try {
       this.#runFrame(undefined, undefined, undefined);
@@ -123,8 +112,7 @@ export class Engine {
     this.gameClock.halt();
     this.#unscaledClock?.halt();
     this.meter.stepRate.reset();
-    for (const unwatch of run?.unwatch ?? []) unwatch();
-    run?.driver?.cancel();
+    run?.end();
   }
 
   change(change: SettingOptions): void {
@@ -135,14 +123,14 @@ export class Engine {
       );
     }
     if (this.running && 'follow' in change) {
-      this.#checkClocksOpen(settings);
+      checkClocksOpen(this.realTime, settings);
       // A clock that is not ready throws here, before anything has changed.
       settings.followed?.readClock();
     }
     this.realTime.changeSettings(this.settings, settings, this.running);
     this.settings = settings;
     if (settings.follow === null) this.#joined = false;
-    if (this.#run !== undefined && 'follow' in change) this.#watchSignals(this.#run);
+    if ('follow' in change) this.#run?.watch(this.#signal, settings, () => this.stop());
     this.#plan();
   }
 
@@ -471,18 +459,13 @@ export class Engine {
     this.state = this.#run === undefined ? 'stopped' : 'waiting';
   }
 
-  /** Has the driver for the present screen, or for none, wait for the next frame. */
   #plan(): void {
     const run = this.#run;
     if (run === undefined || this.state !== 'waiting') return;
     const { screen } = this.settings;
     const fresh = run.driver?.screen !== screen;
     try {
-      if (run.driver === undefined || fresh) {
-        run.driver?.cancel();
-        run.driver = screen ? new ScreenDriver(run.hooks, screen) : new ClockDriver(run.hooks);
-      }
-      run.driver.plan(this.settings, this.timeline, this.#effects !== undefined);
+      run.plan(this.settings, this.timeline, this.#effects !== undefined);
     } catch (error) {
       // In Chromium, a worker's own workers have a requestAnimationFrame that throws.
       if (fresh && screen !== null && screen === this.#defaultScreen) {
@@ -500,24 +483,5 @@ export class Engine {
     this.stop();
     if (onError === undefined) throw error;
     onError.call(this.#options, error);
-  }
-
-  #checkClocksOpen({ followed }: Settings): void {
-    if (this.realTime.features.closed?.aborted) {
-      throw new Error('this clock is closed: make a new loop on one that is open');
-    }
-    if (followed && featuresOf(followed.clock).closed?.aborted) {
-      throw new Error('follow.clock is closed: set follow to a clock that is open, or to null');
-    }
-  }
-
-  /** A running loop stops when its signal aborts, or when a clock that it reads is closed. */
-  #watchSignals(run: Run): void {
-    const followed = this.settings.followed?.clock;
-    const { closed } = this.realTime.features;
-    for (const unwatch of run.unwatch) unwatch();
-    run.unwatch = [this.#signal, closed, followed && featuresOf(followed).closed].flatMap(
-      (signal) => (signal ? watchAbort(signal, () => this.stop()) : []),
-    );
   }
 }
