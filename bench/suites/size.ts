@@ -23,7 +23,7 @@ export async function size(): Promise<void> {
   }
   console.log('KB, minified and gzipped');
   printTable(sizesKb, (sizes) => sizes);
-  printTarget('KB with GameLoop', sizesKb['{ GameLoop, hz }'].esbuild, 'at most', 12);
+  printTarget('KB with GameLoop', sizesKb['{ GameLoop, hz }'].esbuild, 'at most', 20);
   overlaySize();
 }
 

@@ -63,7 +63,7 @@ describe.each(Object.entries(DRIVES))('under %s, with whole milliseconds', (_, d
   });
 
   it('steps are uneven without it', () => {
-    const { frames } = play(drive, 60, 0, 'none');
+    const { frames } = play(drive, 60, 0.5, 'none');
     expect(unevenSteps(frames, 60)).toBeGreaterThan(frames.length / 4);
   });
 });
