@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { closeSync, openSync } from 'node:fs';
-import { setTimeout } from 'node:timers/promises';
+import { setImmediate, setTimeout } from 'node:timers/promises';
 import {
   answerPing,
   diagnostics,
@@ -92,8 +92,10 @@ async function waitInEveryWay(afterEach: (name: string) => void): Promise<void> 
     const start = now();
     await wait();
     assert(now().sub(start).gte(SPAN), `${name} was early`);
-    // The alarm is closed a moment after the last wait, in case another follows.
+    // The alarm closes when it rings 10 ms after the last wait. After a stall, timers come before it.
+    await setImmediate();
     await setTimeout(20);
+    await setImmediate();
     afterEach(name);
   }
 }

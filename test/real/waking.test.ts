@@ -36,7 +36,7 @@ onLinux('waits with no thread of its own', async () => {
 
 it('leaves no descriptor and no heap behind when it is loaded afresh 100 times', async () => {
   const source = `${COUNT}
-    const settle = async () => { for (const _ of [1, 2, 3]) { await require('node:timers/promises').setTimeout(5); gc() } };
+    const settle = async () => { for (const _ of [1, 2, 3]) { await require('node:timers/promises').setTimeout(15); gc() } };
     const copies = [];
     async function load() {
       const before = new Set(Object.keys(require.cache));

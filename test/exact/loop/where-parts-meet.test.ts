@@ -12,7 +12,7 @@ import {
   ticks as tickIterator,
 } from '../../../src/index.ts';
 import { FakeScreen } from './fake-screen.ts';
-import { rig, ticks } from './rig.ts';
+import { CountingClock, rig, ticks } from './rig.ts';
 
 /** A song that is 10 s in, and plays in blocks of 5 ms. */
 function song(options = {}) {
@@ -87,6 +87,17 @@ it('refuses a restore from an onSnap that its own frame caused, and ends that fr
   source.shift = seconds(7);
   after(ms(16));
   expect([refusal, frames.length]).toEqual([expect.stringContaining('between frames'), 30]);
+});
+
+it('leaves no wake-up behind when it is stopped while it plans the next frame', () => {
+  const [clock, leader] = [new CountingClock(), new CountingClock()];
+  const wakeAt = (...given) => {
+    loop.stop();
+    return leader.wakeAt(...given);
+  };
+  const { loop } = rig({ clock, follow: { clock: { now: () => leader.now(), wakeAt } } });
+  loop.start();
+  expect([loop.running, clock.pending.size, leader.pending.size]).toEqual([false, 0, 0]);
 });
 
 it('goes on when its own clock is a song that seeks back', () => {

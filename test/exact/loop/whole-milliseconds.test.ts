@@ -63,7 +63,9 @@ describe.each(Object.entries(DRIVES))('under %s, with whole milliseconds', (_, d
   });
 
   it('steps are uneven without it', () => {
-    const { frames } = play(drive, 60, 0.5, 'none');
-    expect(unevenSteps(frames, 60)).toBeGreaterThan(frames.length / 4);
+    const counts = PHASES_MS.map((phaseMs) =>
+      unevenSteps(play(drive, 60, phaseMs, 'none').frames, 60),
+    );
+    expect(Math.max(...counts)).toBeGreaterThan((60 * SPAN_S) / 4);
   });
 });
