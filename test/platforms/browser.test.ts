@@ -100,8 +100,10 @@ it.each(['{ now }', '{ sleep }'])(
   'shakes down to %s as far under webpack as under esbuild',
   async (names) => {
     const [byWebpack, byEsbuild] = await Promise.all(
-      [PAGE_BUNDLERS.webpack, PAGE_BUNDLERS.esbuild].map((bundle) =>
-        bundle(names, { minify: true }),
+      // One minifier has the last word on both, so that the length of its names decides nothing.
+      [PAGE_BUNDLERS.webpack, PAGE_BUNDLERS.esbuild].map(
+        async (bundle) =>
+          transformSync(await bundle(names, { minify: true }), { minify: true }).code,
       ),
     );
     expect(byWebpack.length / byEsbuild.length).toBeLessThan(1.05);
