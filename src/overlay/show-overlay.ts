@@ -52,10 +52,11 @@ export function showOverlay(options: OverlayOptions): Overlay {
     throw new Error('showOverlay() needs a page: on a server or in a worker, use a Recorder');
   }
 
-  const panel = new Panel(parent, () => JSON.stringify(recorded ?? log));
   // Its own, so that it goes on whatever the history of a recorder is, and after that has stopped.
   const log = new FrameLog(internals, profiled?.tallies ?? [], DEFAULT_HISTORY);
   const readings = new Readings(loop, log, recorded);
+  // After the log, which throws on a clock that is not ready, so that no dead panel is left.
+  const panel = new Panel(parent, () => JSON.stringify(recorded ?? log));
   let turn = 0;
   // On a timer, and so outside the work that it measures. It also notices when frames stop.
   const timer = setInterval(() => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { afterEach, expect, it, vi } from 'vitest';
 import { internalsOf } from '../../../src/check/internals.ts';
-import { ms, Recorder } from '../../../src/index.ts';
+import { GameLoop, ManualClock, ms, Recorder, RemoteClock } from '../../../src/index.ts';
 import { showOverlay } from '../../../src/overlay/index.ts';
 import { Readings } from '../../../src/overlay/readings.ts';
 import { fakePage, recordedGame } from '../record/rig.ts';
@@ -101,4 +101,13 @@ it('refuses bad input by name, and says what to use where there is no page', () 
   expect(() => showOverlay({ loop, parent: null })).toThrow('parent must be an element');
   expect(() => showOverlay({ loop, parent: '#game' })).toThrow('parent must be an element');
   expect(() => showOverlay({ loop })).toThrow('needs a page');
+});
+
+it("adds nothing to the page if the loop's clock cannot be read yet", () => {
+  const clock = new RemoteClock({ clock: new ManualClock(), send() {} });
+  const ownerDocument = { defaultView: {}, createElement: vi.fn() };
+  expect(() => showOverlay({ loop: new GameLoop({ clock }), parent: { ownerDocument } })).toThrow(
+    'await its ready promise',
+  );
+  expect(ownerDocument.createElement).not.toHaveBeenCalled();
 });
