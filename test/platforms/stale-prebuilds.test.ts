@@ -11,6 +11,8 @@ const COPIED = [
   'native',
   'prebuilds',
   'scripts',
+  // The list of tools reads the engines' versions from it.
+  'examples/engines/package.json',
   'node_modules/node-addon-api',
   'node_modules/node-api-headers',
 ];
