@@ -53,11 +53,15 @@ export class Effects {
     return effect;
   }
 
-  /** Ends it at a game time, or at once. */
-  cancel(effect: Effect, ticks: bigint | undefined): void {
-    if (effect.untilTicks !== MAX_TICKS) return;
-    if (ticks !== undefined && ticks > effect.fromTicks) effect.untilTicks = ticks;
-    else this.#effects = this.#effects.filter((other) => other !== effect);
+  /** Ends it at a game time, or at once. `nowTicks` is what the game clock shows. */
+  cancel(effect: Effect, ticks: bigint | undefined, nowTicks: bigint): void {
+    // An effect that has stopped game time would keep it from ever reaching a later end.
+    const stopsTime = effect.scale === 0 && effect.fromTicks <= nowTicks;
+    if (ticks === undefined || ticks <= effect.fromTicks || stopsTime) {
+      this.#effects = this.#effects.filter((other) => other !== effect);
+    } else {
+      effect.untilTicks = lesser(effect.untilTicks, ticks);
+    }
   }
 
   /** Draws the frame's map anew from the game time `nowTicks` on, and moves game time to its end. */

@@ -12,7 +12,7 @@ import type { Frame, Seek } from './frame.ts';
 import { FrameMeter, frameEndOf } from './frame-meter.ts';
 import { type Callback, type Callbacks, callbacksOf, type GameLoopOptions } from './options.ts';
 import { RealTime } from './real-time.ts';
-import { stepsToReplay } from './rollback.ts';
+import { isBeforeSeek, stepsToReplay } from './rollback.ts';
 import { checkClocksOpen, Run } from './run.ts';
 import type { FrameScreen } from './screen.ts';
 import { MOST_STEPS, type SettingOptions, type Settings, settingsOf } from './settings.ts';
@@ -172,6 +172,8 @@ export class Engine {
   }
 
   restore({ timeline, gameClockTicks }: SavedLoop): void {
+    const { latestSeek } = this.timeline;
+    if (!isBeforeSeek(timeline, latestSeek)) timeline.latestSeek = latestSeek;
     this.timeline = timeline;
     this.gameClock.setTo(gameClockTicks);
     this.#unscaledClock?.setTo(timeline.unscaledTicks);
@@ -231,7 +233,8 @@ export class Engine {
     this.#effects = effects;
     this.#applyEffects();
     return (): void => {
-      effects.cancel(effect, this.#changesFrame ? this.#effectTicks() : undefined);
+      const ticks = this.#changesFrame ? this.#effectTicks() : undefined;
+      effects.cancel(effect, ticks, this.gameClock.ticks);
       this.#applyEffects();
     };
   }

@@ -8,15 +8,10 @@ import type { Timeline } from './timeline.ts';
  * timeline's latest step and the time that `gameClock` shows.
  */
 export function stepsToReplay(saved: SavedLoop, present: Timeline, shownTicks: bigint): BeatCursor {
-  const { frameIndex, stepIndex, steps } = saved.timeline;
-  const seek = present.latestSeek;
-  // Snapshots from just before a seek and just after it have the same frame index.
-  const beforeSeek =
-    seek !== undefined &&
-    (frameIndex < seek.frameIndex ||
-      (frameIndex === seek.frameIndex &&
-        (stepIndex < seek.firstStep || stepIndex > seek.lastStep)));
-  if (beforeSeek) throw refusal('from after the latest seek: drop older ones when the loop seeks');
+  const { stepIndex, steps } = saved.timeline;
+  if (isBeforeSeek(saved.timeline, present.latestSeek)) {
+    throw refusal('from after the latest seek: drop older ones when the loop seeks');
+  }
   const count = present.stepIndex - stepIndex;
   if (count < 0 || saved.gameClockTicks > shownTicks) {
     throw refusal('from the past: use restore() for any other');
@@ -26,6 +21,15 @@ export function stepsToReplay(saved: SavedLoop, present: Timeline, shownTicks: b
   const replayed = steps.follows(cadence) ? steps : new BeatCursor(cadence, steps.ticks);
   if (replayed.timeAhead(BigInt(count)) === present.steps.ticks) return replayed;
   throw refusal('from this game, since fixedStep last changed: use restore() for any other');
+}
+
+export function isBeforeSeek(
+  { frameIndex, stepIndex }: Timeline,
+  seek: Timeline['latestSeek'],
+): boolean {
+  if (seek === undefined || frameIndex > seek.frameIndex) return false;
+  // Snapshots from just before a seek and just after it have the same frame index.
+  return frameIndex < seek.frameIndex || stepIndex < seek.firstStep || stepIndex > seek.lastStep;
 }
 
 function refusal(expected: string): RangeError {

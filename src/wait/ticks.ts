@@ -14,7 +14,7 @@ export function ticks(period: Period, options: TickerOptions = {}): AsyncIterabl
   return follow(new BeatSchedule(period, settings.clock, options), settings);
 }
 
-async function* follow(beats: BeatSchedule, settings: WaitSettings): AsyncGenerator<Tick> {
+function follow(beats: BeatSchedule, settings: WaitSettings): AsyncGenerator<Tick> {
   const { clock } = settings;
   const { closed, watchRestart } = featuresOf(clock);
   let restarted = false;
@@ -23,19 +23,24 @@ async function* follow(beats: BeatSchedule, settings: WaitSettings): AsyncGenera
     endWait = end;
     return closed && watchAbort(closed, end);
   };
+  // Outside the generator, whose body does not run before the first `next()`.
   const unwatch = watchRestart?.(() => {
     restarted = true;
     beats.restartAt(clock.now().ticks);
     endWait?.();
   });
-  try {
-    while (!closed?.aborted) {
-      restarted = false;
-      await waitFor(timeOf(beats.advance()), settings, watchEnd);
-      if (beats.exhausted || closed?.aborted) return;
-      if (!restarted) yield beats.take(clock.now().ticks);
+
+  async function* generate(): AsyncGenerator<Tick> {
+    try {
+      while (!closed?.aborted) {
+        restarted = false;
+        await waitFor(timeOf(beats.advance()), settings, watchEnd);
+        if (beats.exhausted || closed?.aborted) return;
+        if (!restarted) yield beats.take(clock.now().ticks);
+      }
+    } finally {
+      unwatch?.();
     }
-  } finally {
-    unwatch?.();
   }
+  return generate();
 }

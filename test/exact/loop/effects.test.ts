@@ -79,6 +79,22 @@ it('stops at the time of a callback on gameClock, and runs no later one', () => 
   expect([after(ms(70)).time, ran]).toEqual([ms(20), [3]]);
 });
 
+it('ends a hit-stop that began at the time of the step that cancels it', () => {
+  let effect;
+  const { loop, after } = game(() => effect?.cancel());
+  loop.gameClock.wakeAt(ms(10), () => (effect = loop.scaleTime(0)));
+  expect(after(ms(35)).time).toEqual(ms(35));
+});
+
+it('lets a cancel between frames end an effect that a step has cancelled already', () => {
+  const { loop, clock, after } = game(() => effect.cancel());
+  const effect = loop.scaleTime(0.5);
+  after(ms(20));
+  effect.cancel();
+  loop.follow = { clock };
+  expect(loop.follow.clock).toBe(clock);
+});
+
 it('drops the steps that an effect adds beyond maxSteps, and reports them in the next frame', () => {
   const { loop, after, overruns } = game((index) => index === 1 && loop.scaleTime(10, ms(10)), {
     maxSteps: 3,

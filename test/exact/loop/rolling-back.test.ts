@@ -127,6 +127,8 @@ it('refuses a snapshot that does not lead to the present, and changes nothing', 
   after(ms(50));
   refuses(early, 'after the latest seek');
   refuses(late, 'after the latest seek');
+  loop.restore(loop.snapshot());
+  refuses(early, 'after the latest seek');
   loop.rollBack(afterSeek, nothing);
   loop.fixedStep = ms(7);
   after(ms(50));

@@ -48,8 +48,7 @@ export function model(script, betweenTicks: bigint, endTicks: bigint) {
       atExactly(effect, () => (effect.begun = true));
     } else if (action.kind === 'cancel') {
       const effect = handles.get(action.id);
-      if (effect === undefined || effect.cancelled) return;
-      effect.cancelled = true;
+      if (effect === undefined) return;
       if (effect.begun) atExactly(effect, () => (effect.left = 0n));
       else agenda = agenda.filter((entry) => entry.effect !== effect);
     } else if (action.kind === 'later') {

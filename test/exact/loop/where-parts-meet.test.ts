@@ -172,6 +172,19 @@ it.each([seconds(-3600), seconds(3600)])(
   },
 );
 
+it('hears of a restart before the first next() of ticks', async () => {
+  const manual = new ManualClock();
+  const watchers = [];
+  const clock = { now: () => manual.now(), wakeAt: manual.wakeAt.bind(manual) };
+  declareFeatures(clock, { watchRestart: (watcher) => void watchers.push(watcher) });
+  const iterator = tickIterator(ms(10), { clock });
+  manual.jump(seconds(-60));
+  watchers[0]();
+  const next = iterator.next();
+  manual.advance(ms(10));
+  expect((await next).value).toMatchObject({ index: 1, due: ms(-59_990) });
+});
+
 it.each([
   ['precision is written', (loop) => (loop.precision = 'eco')],
   ['it is paused and resumed', (loop) => [loop.pause(), loop.resume()]],
