@@ -389,10 +389,15 @@ export class Engine {
   #runStep(): boolean {
     const { timeline, gameClock } = this;
     const { fixedUpdate } = this.#callbacks;
-    // A callback may start an effect, which moves the end of the frame.
-    while (gameClock.runNext(timeline.nextStopTicks));
-    gameClock.endAdvance(timeline.nextStopTicks);
-    if (this.state !== 'inFrame' || !timeline.stepDue) return false;
+    let due: boolean;
+    let stopTicks: bigint;
+    do {
+      // Anew after each callback, which may start an effect and so move the end of the frame.
+      due = timeline.stepDue;
+      stopTicks = due ? timeline.steps.nextTicks : timeline.gameTicks;
+    } while (gameClock.runNext(stopTicks));
+    gameClock.endAdvance(stopTicks);
+    if (this.state !== 'inFrame' || !due) return false;
     const step = timeline.takeStep();
     if (fixedUpdate !== undefined) this.#call(fixedUpdate, 'fixedUpdate', step);
     return true;

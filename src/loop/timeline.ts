@@ -61,11 +61,6 @@ export class Timeline {
     return this.steps.nextTicks <= this.gameTicks;
   }
 
-  /** How far the game clock may go before anything else happens. */
-  get nextStopTicks(): bigint {
-    return this.stepDue ? this.steps.nextTicks : this.gameTicks;
-  }
-
   /** From unscaled time since the frame began to game time. It is made only for effects and inputs. */
   get frameMap(): TimeMap {
     if (this.#map !== undefined) return this.#map;

@@ -112,7 +112,9 @@ export class Pacer {
   /** Naps and then spins until a near deadline. Returns how late it is, or -1 if the clock froze. */
   holdUntil(ticks: bigint): number {
     const { now, spin } = this.#host;
-    let leftNs = this.#napUntil(ticks);
+    this.#napUntil(ticks);
+    // Read last, since all that runs between this reading and the spin makes the spin end late.
+    let leftNs = spanNs(now().ticks, ticks);
     if (leftNs > 0) spin?.(leftNs / 1e6);
     for (let idleReads = 0; leftNs > 0; ) {
       const stillLeftNs = spanNs(now().ticks, ticks);
@@ -123,13 +125,13 @@ export class Pacer {
     return 0 - leftNs;
   }
 
-  /** Returns the time that is left for spinning. */
-  #napUntil(ticks: bigint): number {
+  #napUntil(ticks: bigint): void {
     const { now, block } = this.#host;
+    if (block === undefined) return;
     const longestNapNs = Math.max(LONGEST_NAP_NS, this.#shortestNapNs);
     let leftNs = spanNs(now().ticks, ticks);
     let overshootNs = 0;
-    while (block !== undefined) {
+    for (;;) {
       const napNs = Math.min(leftNs - this.#spin.ns, longestNapNs);
       if (napNs <= 0 || napNs < this.#shortestNapNs) break;
       block(napNs / 1e6);
@@ -140,7 +142,6 @@ export class Pacer {
     }
     // Also without a nap, so that a margin too wide for naps can shrink again.
     this.#spin.observe(overshootNs);
-    return leftNs;
   }
 
   #budgetAt(ticks: bigint): number {
