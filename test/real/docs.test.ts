@@ -59,7 +59,10 @@ function packedFiles() {
     const roots = ['README.md', ...manifest.files.filter((path) => !path.startsWith('!'))];
     const filter = (path) => basename(path) !== 'node_modules';
     for (const root of roots) cpSync(root, join(cwd, root), { recursive: true, filter });
-    const [{ files }] = JSON.parse(String(execSync('npm pack --dry-run --json', { cwd })));
+    // Under `npm test` its script is at hand, which spares Windows a batch file.
+    const { npm_execpath: script = '' } = process.env;
+    const npm = script.endsWith('npm-cli.js') ? `"${process.execPath}" "${script}"` : 'npm';
+    const [{ files }] = JSON.parse(String(execSync(`${npm} pack --dry-run --json`, { cwd })));
     return files.map(({ path }) => path);
   } finally {
     rmSync(cwd, { recursive: true, force: true });
