@@ -1,6 +1,6 @@
 // Troubles that pass, and how long a RemoteClock takes to get over each.
 
-import { ms } from '../../src/portable.ts';
+import { ms } from '../../src/browser.ts';
 import { type Direction, exponential, type Network, seededRandom } from './networks.ts';
 import { MachineClock, Simulation } from './simulation.ts';
 

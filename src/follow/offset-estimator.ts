@@ -23,6 +23,11 @@ const MOST_ROUTES = 24;
 const DRIFT_ALLOWANCE = 1e-3;
 /** So many samples in a row that rule out the estimate replace it. Fewer may be a fault. */
 const SAMPLES_TO_OVERRULE = 3;
+/**
+ * A trip that takes this much longer than the last has waited out a stall. A hundred of those would
+ * pass for a route of their own, and put the fit half a second off.
+ */
+const LONGEST_QUEUE_MS = 1500;
 /** In nats: a change of route is believed when chance would fake it once in 100,000 times. */
 const ROUTE_SURPRISE = 11.5;
 /** Once in 400 times, in each of the two directions. */
@@ -51,6 +56,7 @@ export class OffsetEstimator {
     if (this.#agrees(sample, this.samples, DRIFT_ALLOWANCE)) {
       // A slow trip agrees with anything, and so does not clear the doubt.
       if (!this.#agrees(sample, this.#doubted, DRIFT_ALLOWANCE)) this.#doubted = [];
+      if (this.#waitedInAQueue(sample)) return 'used';
       if (this.#routes.length === 0) this.#routes.push([]);
       (this.#routes.at(-1) as Sample[]).push(sample);
       this.samples.push(sample);
@@ -86,6 +92,11 @@ export class OffsetEstimator {
   /** The resolution of the two clocks. */
   get stepMs(): number {
     return this.#localStepMs + this.#remoteStepMs;
+  }
+
+  #waitedInAQueue(sample: Sample): boolean {
+    const last = this.samples.at(-1);
+    return last !== undefined && roundTripMs(sample) > roundTripMs(last) + LONGEST_QUEUE_MS;
   }
 
   /** Browsers round their clocks to 1 ms or to 100 µs, which blurs each bound by as much. */

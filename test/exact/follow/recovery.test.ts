@@ -57,6 +57,11 @@ it.each([
   expect(snaps).toEqual([]);
 });
 
+it.each([6, 28, 56])('is not thrown off by the 100 answers after a long stall, seed %d', (seed) => {
+  const { errorMs, snaps } = recoveryFrom(serverStall(120_000), LINE, seed);
+  expect([errorMs < 2, snaps]).toEqual([true, 0]);
+});
+
 describe('a slow spell', () => {
   const spell = slowSpell(20_000, 'up', () => 150);
 
