@@ -3,7 +3,15 @@ import { transformSync } from 'esbuild';
 import { expect, it } from 'vitest';
 import { PAGE_BUNDLERS } from '../../scripts/tools/page-bundlers.ts';
 
-const PARTS = ['GameLoop', 'FrameStats', 'Profiler', 'Timer', 'LoopingTimer', 'PeriodicTimer'];
+const PARTS = [
+  'GameLoop',
+  'InputQueue',
+  'FrameStats',
+  'Profiler',
+  'Timer',
+  'LoopingTimer',
+  'PeriodicTimer',
+];
 
 const bundle = (names) => PAGE_BUNDLERS.esbuild(names, { minify: false });
 const classesIn = (text) =>
