@@ -103,7 +103,7 @@ it.each(['{ now }', '{ sleep }'])(
       // One minifier has the last word on both, so that the length of its names decides nothing.
       [PAGE_BUNDLERS.webpack, PAGE_BUNDLERS.esbuild].map(
         async (bundle) =>
-          transformSync(await bundle(names, { minify: true }), { minify: true }).code,
+          esbuild.transformSync(await bundle(names, { minify: true }), { minify: true }).code,
       ),
     );
     expect(byWebpack.length / byEsbuild.length).toBeLessThan(1.05);
