@@ -46,6 +46,8 @@ async function startAndTerminate(source: string): Promise<void> {
 runCheck(async () => {
   // Node keeps some threads and descriptors from its first worker on.
   await startAndTerminate(READY);
+  // A thread is still listed for a moment after it has been joined.
+  await setTimeout(200);
   const before = countHandles();
   const priority = getPriority();
   const total = STAGES.length * (quick ? 4 : 40);
