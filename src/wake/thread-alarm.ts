@@ -13,7 +13,7 @@ const LINGER_MS = 10;
 /**
  * On a busy core, Linux makes a thread pay for the CPU it has used by waiting at its next wake-up.
  * A few empty wake-ups straight after the callbacks take that wait while nothing is due. Beside one
- * busy process a core, they cut the late intervals from about 30% to 1%.
+ * busy process a core, they cut the late intervals from about 30% to under 10%.
  */
 const EMPTY_WAKEUPS = 3;
 const EMPTY_WAKEUP_DELAY_NS = 100_000;
